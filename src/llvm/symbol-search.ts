@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { libc, type Pointer } from "./ffi.ts";
+import { lazy, NativeError, notInstalled } from "./installation.ts";
+import { runtimePath } from "./runtime.ts";
+
+const dlopen = libc("dlopen", "pointer?", "string", "int");
+const dlsym = libc("dlsym", "pointer?", "pointer?", "string");
+const dlerror = libc("dlerror", "string");
+
+const RTLD_NOW = 2;
+const WHOLE_PROCESS = null;
+
+/** Upstream's runner libraries, which our runtime stands in for. */
+const REPLACED_LIBRARY = /^libmlir_(c_runner|runner|float16)_utils\./;
+
+function open(path: string, fail: (reason: string) => NativeError): Pointer {
+  // Binding dlerror at its first call would clear the very error that we ask for.
+  dlerror();
+  const handle = dlopen(path, RTLD_NOW);
+  if (!handle) throw fail(dlerror());
+  return handle;
+}
+
+/** libgcc_s has the i128 arithmetic and the other helpers that LLVM calls. */
+const builtIn = lazy(() => {
+  const load = (path: string): Pointer => open(path, (reason) => notInstalled(basename(path), reason));
+  return { libc: load("libc.so.6"), searched: [runtimePath("shared"), "libm.so.6", "libgcc_s.so.1"].map(load) };
+});
+
+/**
+ * Finds addresses in the given shared libraries, then our runtime, the system's libraries and the process.
+ * A library is never unloaded, because its threads and exit handlers may outlive the code that called it.
+ */
+export function symbolSearch(sharedLibraries: readonly string[]): (name: string) => Pointer | undefined {
+  const given = sharedLibraries
+    .filter((path) => !REPLACED_LIBRARY.test(basename(path)))
+    .map((path) =>
+      open(
+        existsSync(path) ? resolve(path) : path,
+        (reason) => new NativeError(`cannot load a shared library: ${reason}`),
+      ),
+    );
+  const libraries = [...given, ...builtIn().searched];
+  return (name) => {
+    // Every library leads to libc, but the process may have replaced a function of libc's, such as malloc.
+    const inLibc = dlsym(builtIn().libc, name);
+    for (const library of libraries) {
+      const address = dlsym(library, name);
+      if (address && address !== inLibc) return address;
+    }
+    return dlsym(WHOLE_PROCESS, name) ?? undefined;
+  };
+}

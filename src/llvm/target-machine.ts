@@ -1,0 +1,77 @@
+import type { Pointer } from "./ffi.ts";
+import { host } from "./host.ts";
+import { NativeError } from "./installation.ts";
+import { libLLVM, takeMessage } from "./library.ts";
+
+/** `-O0` to `-O3`. */
+export type OptLevel = 0 | 1 | 2 | 3;
+
+/** What to generate code for. */
+export interface TargetOptions {
+  /** 3 by default. */
+  readonly optLevel?: OptLevel;
+  /** A CPU of the host's architecture, such as "x86-64-v3". By default, or as "native", the host's with its features. */
+  readonly cpu?: string;
+  /** Lets globals add up to more than 2 GiB, at a small cost in reaching them. */
+  readonly largeData?: boolean;
+}
+
+/** A code generator for one CPU and level. Its code is position-independent, to suit the JIT and any linker. */
+export interface TargetMachine {
+  readonly handle: Pointer;
+  readonly triple: string;
+  readonly dataLayout: string;
+  readonly optLevel: OptLevel;
+}
+
+const getTarget = libLLVM("LLVMGetTargetFromTriple", "int", "string", "memory", "memory");
+const create = libLLVM(
+  "LLVMCreateTargetMachine",
+  "pointer",
+  "pointer",
+  "string",
+  "string",
+  "string",
+  "int",
+  "int",
+  "int",
+);
+const createDataLayout = libLLVM("LLVMCreateTargetDataLayout", "pointer", "pointer");
+const describeDataLayout = libLLVM("LLVMCopyStringRepOfTargetData", "pointer", "pointer");
+const disposeDataLayout = libLLVM("LLVMDisposeTargetData", "void", "pointer");
+
+// llvm::X86::parseArchX86(StringRef, bool only64Bit). The C API cannot check a name, and a wrong one aborts the process.
+const parseX86Cpu = libLLVM("_ZN4llvm3X8612parseArchX86ENS_9StringRefEb", "int", "string", "size_t", "bool");
+
+const RELOCATION_PIC = 2;
+const CODE_MODEL = { small: 3, medium: 5 } as const;
+
+function createTargetMachine(optLevel: OptLevel, cpu: string, largeData: boolean): TargetMachine {
+  const { triple } = host();
+  const isX86 = process.arch === "x64";
+  const [name, features] = cpu === "native" ? [host().cpu, host().features] : [cpu, ""];
+  if (isX86 && cpu !== "native" && cpu !== "generic" && !parseX86Cpu(cpu, Buffer.byteLength(cpu), true)) {
+    throw new NativeError(`LLVM knows no x86-64 CPU named '${cpu}'; try native, x86-64, x86-64-v3 or ${host().cpu}`);
+  }
+  const target = new BigUint64Array(1);
+  const message = new BigUint64Array(1);
+  if (getTarget(triple, target, message)) throw new NativeError(takeMessage(message[0]));
+  const codeModel = largeData && isX86 ? CODE_MODEL.medium : CODE_MODEL.small;
+  const handle = create(target[0], triple, name, features, optLevel, RELOCATION_PIC, codeModel);
+
+  const layout = createDataLayout(handle);
+  const dataLayout = takeMessage(describeDataLayout(layout));
+  disposeDataLayout(layout);
+  return { handle, triple, dataLayout, optLevel };
+}
+
+// Machines are kept for the life of the process: a new one spends longer on its tables than on a small kernel.
+const machines = new Map<string, TargetMachine>();
+
+/** The target machine for these options. */
+export function targetMachine({ optLevel = 3, cpu = "native", largeData = false }: TargetOptions = {}): TargetMachine {
+  const key = `${optLevel} ${largeData} ${cpu}`;
+  const machine = machines.get(key) ?? createTargetMachine(optLevel, cpu, largeData);
+  machines.set(key, machine);
+  return machine;
+}
