@@ -21,3 +21,7 @@ for tool in ["memref-opt", "memref-translate", "memref-run", "memref-compile"]:
     path = shlex.quote(os.path.join(root, "dist", tool + ".js"))
     config.substitutions.append((r"(?<![\w./=-])" + tool + r"(?![\w./-])", path))
 config.substitutions.append(("%{root}", shlex.quote(root)))
+
+# lit pastes paths in unquoted, which would fail in a checkout whose path has a space.
+for name in ["%s", "%S", "%t"]:
+    config.substitutions.append((name + r"\b", f"'{name}'"))
