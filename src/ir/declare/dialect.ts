@@ -1,0 +1,64 @@
+import type { Attribute } from "../attribute.ts";
+import type { NamedAttribute } from "../builtin/attributes.ts";
+import type { Context } from "../context.ts";
+import type { Fold } from "../fold.ts";
+import type { Location } from "../location.ts";
+import type { Operation } from "../operation.ts";
+import type { RewritePattern } from "../rewriter.ts";
+import type { Type } from "../type.ts";
+import type { Verdict } from "./declaration.ts";
+import { OpInfo } from "./op-info.ts";
+import type { ParsedKind } from "./parametric.ts";
+
+/** Where a discardable attribute stands: on an op, or on an argument or result of a function. */
+export type AttributeSite =
+  | { readonly on: "op"; readonly op: Operation }
+  | { readonly on: "argument" | "result"; readonly op: Operation; readonly index: number; readonly type: Type };
+
+/** The parts of a dialect. */
+export interface DialectDeclaration {
+  /** Lists, or whole modules (`import * as ops`), whose op definitions belong to the dialect. */
+  readonly ops?: readonly object[];
+  readonly types?: readonly ParsedKind<Type>[];
+  readonly attributes?: readonly ParsedKind<Attribute>[];
+  readonly folds?: readonly Fold[];
+  /** What `--canonicalize` applies, besides the folds. */
+  readonly canonicalizations?: readonly RewritePattern[];
+  /** Makes an op, in no block, for a constant that one of the dialect's ops folded to. */
+  materializeConstant?(value: Attribute, type: Type, context: Context, loc: Location): Operation | undefined;
+  /** Checks a discardable attribute whose name has the dialect's prefix. */
+  verifyAttribute?(attribute: NamedAttribute, site: AttributeSite): Verdict;
+}
+
+/** A namespace of ops, types and attributes. */
+export interface Dialect extends Omit<DialectDeclaration, "ops" | "types" | "attributes"> {
+  readonly name: string;
+  readonly ops: ReadonlyMap<string, OpInfo>;
+  readonly types: ReadonlyMap<string, ParsedKind<Type>>;
+  readonly attributes: ReadonlyMap<string, ParsedKind<Attribute>>;
+}
+
+function byKind<T>(kinds: readonly ParsedKind<T>[] = []): Map<string, ParsedKind<T>> {
+  return new Map(kinds.map((kind) => [kind.kind, kind]));
+}
+
+/** Gathers declarations into a dialect that a context can register. */
+export function defineDialect(name: string, declaration: DialectDeclaration): Dialect {
+  const members = (declaration.ops ?? []).flatMap((group): unknown[] =>
+    group instanceof OpInfo ? [group] : Object.values(group),
+  );
+  const ops = members.filter((member) => member instanceof OpInfo);
+  const dialect: Dialect = {
+    ...declaration,
+    name,
+    ops: new Map(ops.map((op) => [op.name, op])),
+    types: byKind(declaration.types),
+    attributes: byKind(declaration.attributes),
+  };
+  for (const op of ops) {
+    if (!op.name.startsWith(`${name}.`)) throw new Error(`'${op.name}' cannot belong to the dialect '${name}'`);
+    op.dialect = dialect;
+  }
+  for (const { root, folder } of declaration.folds ?? []) root.folder = folder;
+  return dialect;
+}

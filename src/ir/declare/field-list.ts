@@ -1,0 +1,67 @@
+import type { Arity } from "./arity.ts";
+
+/** One named entry of a declaration. */
+export interface Field<Rule> {
+  readonly name: string;
+  readonly position: number;
+  readonly rule: Rule;
+}
+
+/** The named groups of operands, results, regions or successors, and where each lies in the op's flat list. */
+export class FieldList<Rule extends { readonly arity: Arity }> {
+  readonly fields: readonly Field<Rule>[];
+  /** How many groups are optional or variadic. */
+  readonly flexibleCount: number;
+  readonly singleCount: number;
+  private readonly flexibleBefore: readonly number[];
+
+  constructor(rules: Readonly<Record<string, Rule>> = {}) {
+    this.fields = Object.entries(rules).map(([name, rule], position) => ({ name, position, rule }));
+    let flexible = 0;
+    this.flexibleBefore = this.fields.map(({ rule }) => (rule.arity === "single" ? flexible : flexible++));
+    this.flexibleCount = flexible;
+    this.singleCount = this.fields.length - flexible;
+  }
+
+  find(name: string): Field<Rule> | undefined {
+    return this.fields.find((field) => field.name === name);
+  }
+
+  /** Whether `total` entries can be divided among the groups, the flexible ones getting equal shares. */
+  accepts(total: number): boolean {
+    const spare = total - this.singleCount;
+    if (spare <= 0 || this.flexibleCount === 0) return spare === 0;
+    const limit = this.fields.some(({ rule }) => rule.arity === "optional") ? this.flexibleCount : Infinity;
+    return spare <= limit && spare % this.flexibleCount === 0;
+  }
+
+  /** The size of a group, in a list of `total` entries or by the op's own `segments`. */
+  size({ position, rule }: Field<Rule>, total: number, segments?: readonly number[]): number {
+    if (segments) return segments[position];
+    return rule.arity === "single" ? 1 : (total - this.singleCount) / this.flexibleCount;
+  }
+
+  /** Where a group starts. */
+  start({ position }: Field<Rule>, total: number, segments?: readonly number[]): number {
+    const flexible = this.flexibleBefore[position];
+    if (flexible === 0) return position;
+    if (!segments) return position + flexible * ((total - this.singleCount) / this.flexibleCount - 1);
+    let start = 0;
+    for (let i = 0; i < position; i++) start += segments[i];
+    return start;
+  }
+
+  /** The entries of a group. */
+  slice<T>(field: Field<Rule>, entries: readonly T[], segments?: readonly number[]): T[] {
+    const start = this.start(field, entries.length, segments);
+    return entries.slice(start, start + this.size(field, entries.length, segments));
+  }
+
+  /** A group as its accessor shows it: a list if it is variadic, and otherwise its entry, if any. */
+  select<T>(field: Field<Rule>, entries: readonly T[], segments?: readonly number[]): T | T[] | undefined {
+    if (field.rule.arity === "variadic") return this.slice(field, entries, segments);
+    return this.size(field, entries.length, segments) > 0
+      ? entries[this.start(field, entries.length, segments)]
+      : undefined;
+  }
+}

@@ -1,0 +1,166 @@
+import type { Attribute } from "../attribute.ts";
+import { byName, DictionaryAttr, type NamedAttribute } from "../builtin/attributes.ts";
+import { DenseArrayAttr } from "../builtin/dense.ts";
+import type { Context } from "../context.ts";
+import type { Folder } from "../fold.ts";
+import { NONE, type Operation, type Properties } from "../operation.ts";
+import type { OpSyntax } from "../text/format/syntax.ts";
+import type { Type } from "../type.ts";
+import type { Value } from "../value.ts";
+import { type Arity, anyRegion, type RegionRule, type SuccessorRule, successor, variadic } from "./arity.ts";
+import type { Declaration, Signature, View } from "./declaration.ts";
+import type { Dialect } from "./dialect.ts";
+import { type Field, FieldList } from "./field-list.ts";
+import { i32ArrayAttr, type Presence, type PropertyKind } from "./property-kinds.ts";
+import type { Trait } from "./traits.ts";
+import { anyType, type TypeRule } from "./type-rules.ts";
+import { makeViewClass, type ViewClass } from "./view-class.ts";
+
+/** A named group of operands or results. */
+export type ValueField = Field<TypeRule<Type, Arity>>;
+/** A property; its position is its slot in `Operation.properties`. */
+export type PropertyField = Field<PropertyKind<unknown, Presence>>;
+
+/** The property that divides the operands, for an op with more than one optional or variadic group. */
+export const SEGMENT_SIZES = "operandSegmentSizes";
+
+const UNREGISTERED: Declaration = {
+  operands: { operands: variadic(anyType) },
+  results: { results: variadic(anyType) },
+  regions: { regions: variadic(anyRegion) },
+  successors: { successors: variadic(successor) },
+};
+
+/** What all ops of one name share. `defineOp` gives a subclass that also knows the static types. */
+export class OpInfo {
+  readonly declaration: Declaration;
+  /** An op that is not registered keeps whatever stood in its `<...>` as its only property. */
+  readonly isRegistered: boolean;
+  readonly traits: Trait;
+  readonly operands: FieldList<TypeRule<Type, Arity>>;
+  readonly results: FieldList<TypeRule<Type, Arity>>;
+  readonly regions: FieldList<RegionRule>;
+  readonly successors: FieldList<SuccessorRule>;
+  readonly properties: readonly PropertyField[];
+  /** The slot of `SEGMENT_SIZES`, or -1. */
+  readonly segmentSlot: number;
+  /** Set by `defineDialect`, as is `folder`. */
+  dialect: Dialect | undefined = undefined;
+  folder: Folder | undefined = undefined;
+  /** Set by `syntaxOf`. */
+  syntax: OpSyntax | undefined = undefined;
+  private viewClass: ViewClass | undefined = undefined;
+  private readonly defaults = new WeakMap<Context, Properties>();
+
+  constructor(
+    readonly name: string,
+    declaration: Declaration | undefined,
+  ) {
+    this.declaration = declaration ?? UNREGISTERED;
+    this.isRegistered = declaration !== undefined;
+    this.traits = this.declaration.traits ?? 0;
+    this.operands = new FieldList(this.declaration.operands);
+    this.results = new FieldList(this.declaration.results);
+    this.regions = new FieldList(this.declaration.regions);
+    this.successors = new FieldList(this.declaration.successors);
+    const kinds = {
+      ...declaration?.properties,
+      ...(this.operands.flexibleCount > 1 && { [SEGMENT_SIZES]: i32ArrayAttr }),
+    };
+    this.properties = Object.entries(kinds).map(([name, rule], position) => ({ name, position, rule }));
+    this.segmentSlot = this.propertySlot(SEGMENT_SIZES);
+  }
+
+  /** The parts of `op`, which must have this name, under their names. */
+  view(op: Operation): View<Signature> {
+    return new (this.viewClass ??= makeViewClass(this))(op);
+  }
+
+  /** Where the property of this name is stored, or -1. */
+  propertySlot(name: string): number {
+    return this.properties.findIndex((property) => property.name === name);
+  }
+
+  /** The properties of an op that was given none. */
+  defaultProperties(context: Context): Properties {
+    if (this.properties.length === 0) return NONE;
+    let defaults = this.defaults.get(context);
+    if (!defaults) {
+      defaults = this.properties.map(({ rule }) =>
+        rule.storesDefault ? rule.encode(rule.defaultValue, context) : undefined,
+      );
+      this.defaults.set(context, defaults);
+    }
+    return defaults;
+  }
+
+  /** Whether a property is absent or has its default value. */
+  isAtDefault(op: Operation, slot: number): boolean {
+    const attribute = op.properties[slot];
+    const { rule } = this.properties[slot];
+    if (!attribute || rule.arity !== "defaulted") return !attribute;
+    return rule.storesDefault
+      ? attribute === this.defaultProperties(op.context)[slot]
+      : rule.decode(attribute) === rule.defaultValue;
+  }
+
+  /** The properties that `op` has, sorted by name. */
+  inherentAttributes(op: Operation): NamedAttribute[] {
+    const entry = ({ name, position }: PropertyField): NamedAttribute[] => {
+      const value = op.properties[position];
+      return value ? [[name, value]] : [];
+    };
+    return this.properties.flatMap(entry).sort(byName);
+  }
+
+  /** The properties of `op` as the generic form shows them, if it has any. */
+  propertiesAsAttribute(op: Operation): Attribute | undefined {
+    if (!this.isRegistered) return op.properties[0];
+    const entries = this.inherentAttributes(op);
+    return entries.length > 0 ? DictionaryAttr.get(op.context, entries) : undefined;
+  }
+
+  /** Moves the entries that are named like properties into `properties`, and gives the rest. */
+  extractProperties(attributes: DictionaryAttr, properties: (Attribute | undefined)[]): DictionaryAttr {
+    const rest = attributes.entries.filter(([name, value]) => {
+      const slot = this.propertySlot(name === "operand_segment_sizes" ? SEGMENT_SIZES : name);
+      if (slot >= 0) properties[slot] = value;
+      return slot < 0;
+    });
+    return rest.length === attributes.entries.length ? attributes : DictionaryAttr.get(attributes.context, rest);
+  }
+
+  /** The size of each operand group, for an op that stores them. */
+  segments(op: Operation): readonly number[] | undefined {
+    const sizes = this.segmentSlot < 0 ? undefined : op.properties[this.segmentSlot];
+    return sizes instanceof DenseArrayAttr ? sizes.numbers : undefined;
+  }
+
+  /** The operands of one group. */
+  operandGroup(op: Operation, field: ValueField): Value[] {
+    return this.operands.slice(field, op.operandUses, this.segments(op)).map((use) => use.value);
+  }
+
+  /** Replaces the operands of one group, whose number may change. */
+  setOperandGroup(op: Operation, field: ValueField, values: readonly Value[]): void {
+    const segments = this.segments(op);
+    const start = this.operands.start(field, op.operandUses.length, segments);
+    const size = this.operands.size(field, op.operandUses.length, segments);
+    if (size === values.length) {
+      for (const [i, value] of values.entries()) op.operandUses[start + i].set(value);
+      return;
+    }
+    op.setOperands(op.operands.toSpliced(start, size, ...values));
+    if (segments)
+      op.setAttribute(SEGMENT_SIZES, i32ArrayAttr.encode(segments.with(field.position, values.length), op.context));
+  }
+
+  /** The operands or results that go by `name`. */
+  valuesNamed(op: Operation, name: string): Value[] {
+    const operand = this.operands.find(name);
+    if (operand) return this.operandGroup(op, operand);
+    const result = this.results.find(name);
+    if (result) return this.results.slice(result, op.results);
+    throw new Error(`'${this.name}' has no operand or result named '${name}'`);
+  }
+}

@@ -1,0 +1,70 @@
+import type { Operation } from "../operation.ts";
+import type { Value } from "../value.ts";
+import type { OpInfo, PropertyField, ValueField } from "./op-info.ts";
+import { encodeProperty } from "./property-kinds.ts";
+
+interface OpView {
+  readonly op: Operation;
+}
+
+/** Wraps an op in accessors for its named parts. */
+export type ViewClass = new (op: Operation) => OpView;
+
+type Accessor = PropertyDescriptor & ThisType<OpView>;
+
+function operandAccessor(info: OpInfo, field: ValueField): Accessor {
+  const { operands } = info;
+  const isFixed = operands.fields.every(({ position, rule }) => position > field.position || rule.arity === "single");
+  return {
+    get(): Value | Value[] | undefined {
+      if (isFixed) return this.op.operandUses[field.position].value;
+      const group = info.operandGroup(this.op, field);
+      return field.rule.arity === "variadic" ? group : group[0];
+    },
+    set(values: Value | Value[] | undefined): void {
+      info.setOperandGroup(this.op, field, [values ?? []].flat());
+    },
+  };
+}
+
+function propertyAccessor({ position, rule }: PropertyField): Accessor {
+  return {
+    get(): unknown {
+      const attribute = this.op.properties[position];
+      return attribute ? rule.decode(attribute) : rule.defaultValue;
+    },
+    set(value: unknown): void {
+      const { op } = this;
+      op.properties = op.properties.with(
+        position,
+        value === undefined ? undefined : encodeProperty(rule, value, op.context),
+      );
+    },
+  };
+}
+
+/** Makes the class behind `View`. A view holds nothing but its op, so it is cheap to make and never stale. */
+export function makeViewClass(info: OpInfo): ViewClass {
+  class View implements OpView {
+    constructor(readonly op: Operation) {}
+  }
+  const define = (name: string, accessor: Accessor): void => {
+    if (name === "op" || Object.hasOwn(View.prototype, name))
+      throw new Error(`'${info.name}' cannot have a part named '${name}'`);
+    Object.defineProperty(View.prototype, name, accessor);
+  };
+  const defineGetter = (name: string, get: (op: Operation) => unknown): void =>
+    define(name, {
+      get(): unknown {
+        return get(this.op);
+      },
+    });
+
+  const { operands, properties, results, regions, successors } = info;
+  for (const field of operands.fields) define(field.name, operandAccessor(info, field));
+  for (const field of properties) define(field.name, propertyAccessor(field));
+  for (const field of results.fields) defineGetter(field.name, (op) => results.select(field, op.results));
+  for (const field of regions.fields) defineGetter(field.name, (op) => regions.select(field, op.regions));
+  for (const field of successors.fields) defineGetter(field.name, (op) => successors.select(field, op.successors));
+  return View;
+}

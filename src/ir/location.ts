@@ -1,0 +1,210 @@
+import { Attribute } from "./attribute.ts";
+import type { Context } from "./context.ts";
+import type { Formatter } from "./text/formatter.ts";
+import { quote } from "./text/strings.ts";
+import { type Hashable, hashKey, type Key, keysEqual } from "./uniqued.ts";
+
+/** A file that locations point into, with its text if we have read it. */
+export class SourceFile {
+  private lineStarts: number[] | undefined = undefined;
+
+  constructor(
+    readonly name: string,
+    readonly text: string = "",
+    /** The number of the text's first line, for a piece of a larger file. */
+    readonly firstLine: number = 1,
+  ) {}
+
+  private get starts(): readonly number[] {
+    if (this.lineStarts) return this.lineStarts;
+    const starts = [0];
+    for (let at = this.text.indexOf("\n"); at >= 0; at = this.text.indexOf("\n", at + 1)) starts.push(at + 1);
+    return (this.lineStarts = starts);
+  }
+
+  /** The line and column of an offset into the text. */
+  locate(offset: number): FileLocation {
+    const { starts } = this;
+    let low = 0;
+    for (let high = starts.length - 1; low < high; ) {
+      const middle = (low + high + 1) >> 1;
+      if (starts[middle] <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return new FileLocation(this, low + this.firstLine, offset - starts[low] + 1);
+  }
+
+  /** The text of a line, without its ending. */
+  line(number: number): string | undefined {
+    const index = number - this.firstLine;
+    if (this.text === "" || index < 0 || index >= this.starts.length) return undefined;
+    return this.text.slice(this.starts[index], this.starts[index + 1]).replace(/\r?\n$/, "");
+  }
+}
+
+/** Where an op came from. Nearly every op has its own, so locations are compared by value and not uniqued. */
+export abstract class Location implements Hashable {
+  /** The first position in a file that this location mentions. */
+  abstract get position(): FileLocation | undefined;
+  protected abstract get key(): Key;
+
+  /** What stands inside `loc(...)`; `nested` spells the locations within this one. */
+  abstract format(nested: (location: Location) => string, formatter: Formatter): string;
+
+  get hash(): number {
+    return hashKey(this.key);
+  }
+
+  equals(other: unknown): boolean {
+    return other instanceof Location && other.constructor === this.constructor && keysEqual(other.key, this.key);
+  }
+}
+
+class UnknownLocation extends Location {
+  get position(): undefined {
+    return undefined;
+  }
+
+  protected get key(): Key {
+    return [];
+  }
+
+  format(): string {
+    return "unknown";
+  }
+}
+
+/** `loc(unknown)` */
+export const UNKNOWN_LOCATION: Location = new UnknownLocation();
+
+/** `loc("file":3:8)` */
+export class FileLocation extends Location {
+  constructor(
+    readonly file: SourceFile,
+    readonly line: number,
+    readonly column: number,
+  ) {
+    super();
+  }
+
+  get position(): FileLocation {
+    return this;
+  }
+
+  protected get key(): Key {
+    return [this.file.name, this.line, this.column];
+  }
+
+  format(): string {
+    return `${quote(this.file.name)}:${this.line}:${this.column}`;
+  }
+}
+
+/** `loc("file":3:8 to 4:2)` */
+export class RangeLocation extends Location {
+  constructor(
+    readonly position: FileLocation,
+    readonly endLine: number,
+    readonly endColumn: number,
+  ) {
+    super();
+  }
+
+  protected get key(): Key {
+    return [this.position, this.endLine, this.endColumn];
+  }
+
+  format(): string {
+    return `${this.position.format()} to ${this.endLine === this.position.line ? "" : this.endLine}:${this.endColumn}`;
+  }
+}
+
+/** `loc("name"("file":3:8))` */
+export class NameLocation extends Location {
+  constructor(
+    readonly name: string,
+    readonly child: Location = UNKNOWN_LOCATION,
+  ) {
+    super();
+  }
+
+  get position(): FileLocation | undefined {
+    return this.child.position;
+  }
+
+  protected get key(): Key {
+    return [this.name, this.child];
+  }
+
+  format(nested: (location: Location) => string): string {
+    return quote(this.name) + (this.child === UNKNOWN_LOCATION ? "" : `(${nested(this.child)})`);
+  }
+}
+
+/** `loc(callsite(callee at caller))` */
+export class CallSiteLocation extends Location {
+  constructor(
+    readonly callee: Location,
+    readonly caller: Location,
+  ) {
+    super();
+  }
+
+  get position(): FileLocation | undefined {
+    return this.callee.position ?? this.caller.position;
+  }
+
+  protected get key(): Key {
+    return [this.callee, this.caller];
+  }
+
+  format(nested: (location: Location) => string): string {
+    return `callsite(${nested(this.callee)} at ${nested(this.caller)})`;
+  }
+}
+
+/** `loc(fused<metadata>[a, b])` */
+export class FusedLocation extends Location {
+  constructor(
+    readonly parts: readonly Location[],
+    readonly metadata: Attribute | undefined = undefined,
+  ) {
+    super();
+  }
+
+  get position(): FileLocation | undefined {
+    return this.parts.find((part) => part.position)?.position;
+  }
+
+  protected get key(): Key {
+    return [this.parts, this.metadata];
+  }
+
+  format(nested: (location: Location) => string, formatter: Formatter): string {
+    return `fused${this.metadata ? `<${formatter.attribute(this.metadata)}>` : ""}[${this.parts.map(nested).join(", ")}]`;
+  }
+}
+
+/** `loc(...)`, with everything spelt in place. */
+export function formatLocation(location: Location, formatter: Formatter): string {
+  const inline = (part: Location): string => part.format(inline, formatter);
+  return `loc(${inline(location)})`;
+}
+
+/** A location in the place of an attribute. */
+export class LocationAttr extends Attribute<[Location]> {
+  readonly kind = "builtin.location";
+  readonly value: Location = this.key[0];
+
+  static get(context: Context, value: Location): LocationAttr {
+    return context.unique(LocationAttr, [value]);
+  }
+
+  override get aliasStem(): string {
+    return "loc";
+  }
+
+  format(formatter: Formatter): string {
+    return formatLocation(this.value, formatter);
+  }
+}

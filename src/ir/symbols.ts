@@ -1,0 +1,76 @@
+import { StringAttr } from "./builtin/attributes.ts";
+import { Trait } from "./declare/traits.ts";
+import type { Operation } from "./operation.ts";
+
+function stringAttribute(op: Operation, name: string): string | undefined {
+  const attribute = op.getAttribute(name);
+  return attribute instanceof StringAttr ? attribute.value : undefined;
+}
+
+/** The name that `op` defines, if any. */
+export function symbolNameOf(op: Operation): string | undefined {
+  return stringAttribute(op, "sym_name");
+}
+
+/** `public`, `private` or `nested`. */
+export function visibilityOf(op: Operation): string {
+  return stringAttribute(op, "sym_visibility") ?? "public";
+}
+
+/** `op` itself if it holds symbols, or else the nearest op around it that does. */
+export function nearestSymbolTable(op: Operation): Operation | undefined {
+  return op.hasTrait(Trait.SymbolTable) ? op : op.findAncestor((ancestor) => ancestor.hasTrait(Trait.SymbolTable));
+}
+
+/** An index of the symbols directly inside one op. Whoever adds or erases a symbol keeps it up to date. */
+export class SymbolTable {
+  private readonly symbols = new Map<string, Operation>();
+
+  constructor(readonly op: Operation) {
+    op.regions[0].forEachOp((child) => {
+      const name = symbolNameOf(child);
+      if (name !== undefined && !this.symbols.has(name)) this.symbols.set(name, child);
+    });
+  }
+
+  lookup(name: string): Operation | undefined {
+    return this.symbols.get(name);
+  }
+
+  /** Records a symbol that has been put into the op, in place of any other of its name. */
+  add(symbol: Operation): void {
+    const name = symbolNameOf(symbol);
+    if (name !== undefined) this.symbols.set(name, symbol);
+  }
+
+  forget(name: string): void {
+    this.symbols.delete(name);
+  }
+
+  /** `stem`, or `stem_N` if that is taken. */
+  freshName(stem: string): string {
+    let name = stem;
+    for (let suffix = 0; this.symbols.has(name); suffix++) name = `${stem}_${suffix}`;
+    return name;
+  }
+}
+
+/** Symbol tables, each indexed on first use. */
+export class SymbolTables {
+  private readonly tables = new Map<Operation, SymbolTable>();
+
+  /** The table that `op` is, or is nearest inside. */
+  around(op: Operation): SymbolTable | undefined {
+    const owner = nearestSymbolTable(op);
+    if (owner && !this.tables.has(owner)) this.tables.set(owner, new SymbolTable(owner));
+    return owner && this.tables.get(owner);
+  }
+
+  /** The symbol that `from` means by a name, or by a path through nested tables. */
+  lookup(from: Operation, root: string, ...nested: readonly string[]): Operation | undefined {
+    let symbol = this.around(from)?.lookup(root);
+    for (const name of nested)
+      symbol = symbol?.hasTrait(Trait.SymbolTable) ? this.around(symbol)?.lookup(name) : undefined;
+    return symbol;
+  }
+}

@@ -1,0 +1,178 @@
+import type { Block } from "../../block.ts";
+import type { OpInfo, PropertyField } from "../../declare/op-info.ts";
+import { unitAttr } from "../../declare/property-kinds.ts";
+import type { Operation } from "../../operation.ts";
+import { Region } from "../../region.ts";
+import type { Type } from "../../type.ts";
+import { typesOf, type Value } from "../../value.ts";
+import type { OpPrinter, RegionStyle } from "../op-printer.ts";
+import { ALL, type Element, type Parts, type Variable, variablesIn } from "./elements.ts";
+
+type Step = (op: Operation, printer: OpPrinter) => void;
+
+/** Turns a format into a function that prints an op. Spaces are decided here, once, by the same rules as MLIR's. */
+class PrinterCompiler {
+  private wantsSpace = true;
+  private afterPunctuation = false;
+  private readonly elided: readonly string[];
+
+  constructor(
+    private readonly info: OpInfo,
+    elements: readonly Element[],
+  ) {
+    this.elided = elements
+      .flatMap(variablesIn)
+      .flatMap((variable) => (variable.kind === "property" ? [variable.field.name] : []));
+  }
+
+  sequence(elements: readonly Element[]): Step {
+    const steps = elements.map((element) => this.element(element));
+    return (op, printer) => {
+      for (const step of steps) step(op, printer);
+    };
+  }
+
+  private literal(text: string): string {
+    const tightAfter = this.afterPunctuation ? ">)}]," : "<>(){}[],";
+    const space = this.wantsSpace && !(text.length === 1 && tightAfter.includes(text));
+    this.wantsSpace = !(text.length === 1 && "<({[".includes(text));
+    this.afterPunctuation = !/^[A-Za-z_]/.test(text);
+    return space ? ` ${text}` : text;
+  }
+
+  /** What goes before anything that is not a literal. */
+  private space(): string {
+    const space = this.wantsSpace || !this.afterPunctuation ? " " : "";
+    this.wantsSpace = true;
+    this.afterPunctuation = false;
+    return space;
+  }
+
+  private element(element: Element): Step {
+    switch (element.kind) {
+      case "literal": {
+        const text = this.literal(element.text);
+        return (_, printer) => printer.write(text);
+      }
+      case "whitespace":
+        this.wantsSpace = false;
+        this.afterPunctuation = element.text !== " ";
+        return (_, printer) => (element.text === "\n" ? printer.newline() : printer.write(element.text));
+      case "attr-dict":
+        this.afterPunctuation = false;
+        return (op, printer) => printer.attrDict(op, this.elided, element.withKeyword ? " attributes" : "");
+      case "group": {
+        const isPresent = this.presence([element.anchor]);
+        const present = this.sequence(withoutFlags(element.present));
+        const absent = this.sequence(element.absent);
+        return (op, printer) => (isPresent(op) ? present : absent)(op, printer);
+      }
+      case "oilist":
+        return this.sequence(
+          element.clauses.map((clause) => ({ kind: "group", anchor: clause[1], present: clause, absent: [] })),
+        );
+      case "property":
+        return this.property(element.field, element.isQualified, this.space());
+      default: {
+        const [space, print] = [this.space(), this.content(element)];
+        if (space === "") return print;
+        return (op, printer) => {
+          printer.write(space);
+          print(op, printer);
+        };
+      }
+    }
+  }
+
+  private content(element: Extract<Element, { kind: "parts" | "types" | "functional-type" | "custom" }>): Step {
+    if (element.kind === "functional-type") {
+      const [inputs, results] = [this.types(element.inputs), this.types(element.results)];
+      return (op, printer) => printer.write(printer.formatter.functionalType(inputs(op), results(op)));
+    }
+    if (element.kind === "custom") {
+      const getters = element.arguments.map(({ variable }) => this.getter(variable));
+      return (op, printer) =>
+        Reflect.apply(element.directive.print, element.directive, [printer, ...getters.map((get) => get(op))]);
+    }
+    const get = element.kind === "types" ? this.types(element.parts) : this.parts(element.parts);
+    return (op, printer) => {
+      const items = get(op);
+      for (let i = 0; i < items.length; i++) {
+        const item = items[i];
+        if (i > 0) printer.write(", ");
+        if (item instanceof Region) printer.region(item, this.regionStyle(item));
+        else printer.write(printer.spell(item));
+      }
+    };
+  }
+
+  private regionStyle(region: Region): RegionStyle {
+    const last = region.first?.last;
+    const isBare = last?.operandUses.length === 0 && last.results.length === 0 && last.attributes.isEmpty;
+    return { omitTerminator: isBare && this.info.declaration.implicitTerminator !== undefined };
+  }
+
+  private property({ position, rule }: PropertyField, isQualified: boolean, space: string): Step {
+    const syntax = isQualified ? undefined : rule.syntax;
+    return (op, printer) => {
+      const attribute =
+        op.properties[position] ??
+        (rule.arity === "defaulted" ? rule.encode(rule.defaultValue, op.context) : undefined);
+      if (!attribute) return;
+      const { formatter } = printer;
+      printer.write(
+        space + (syntax ? syntax.format(rule.decode(attribute), formatter, attribute) : formatter.attribute(attribute)),
+      );
+    };
+  }
+
+  private values({ list, name }: Parts): (op: Operation) => readonly Value[] {
+    const { info } = this;
+    const field = list === "operands" ? info.operands.find(name) : info.results.find(name);
+    if (!field || name === ALL) return (op) => (list === "operands" ? op.operands : op.results);
+    return list === "operands" ? (op) => info.operandGroup(op, field) : (op) => info.results.slice(field, op.results);
+  }
+
+  private types(parts: Parts): (op: Operation) => readonly Type[] {
+    const values = this.values(parts);
+    return (op) => typesOf(values(op));
+  }
+
+  private parts(parts: Parts): (op: Operation) => readonly (Value | Region | Block)[] {
+    const { regions, successors } = this.info;
+    const [region, successor] = [regions.find(parts.name), successors.find(parts.name)];
+    if (parts.list === "regions") return (op) => (region ? regions.slice(region, op.regions) : op.regions);
+    if (parts.list === "successors")
+      return (op) => (successor ? successors.slice(successor, op.successors) : op.successors);
+    return this.values(parts);
+  }
+
+  private getter(variable: Variable): (op: Operation) => unknown {
+    if (variable.kind === "property") return (op) => Reflect.get(this.info.view(op), variable.field.name);
+    return variable.kind === "types" ? this.types(variable.parts) : this.parts(variable.parts);
+  }
+
+  /** Whether the op has anything to show for the variables in `elements`. */
+  private presence(elements: readonly Element[]): (op: Operation) => boolean {
+    const tests = elements.flatMap(variablesIn).map((variable): ((op: Operation) => boolean) => {
+      if (variable.kind === "property") return (op) => !this.info.isAtDefault(op, variable.field.position);
+      const get = this.parts(variable.parts);
+      return (op) => get(op).some((part) => !(part instanceof Region && part.isEmpty));
+    });
+    return (op) => tests.some((test) => test(op));
+  }
+}
+
+/** Whether an element is a unit property, which its optional group sets by being there. */
+export function isFlag(element: Element): element is Extract<Element, { kind: "property" }> {
+  return element.kind === "property" && element.field.rule === unitAttr;
+}
+
+function withoutFlags(elements: readonly Element[]): Element[] {
+  return elements.filter((element) => !isFlag(element));
+}
+
+/** The function that prints what follows an op's name. */
+export function compilePrinter(info: OpInfo, elements: readonly Element[]): Step {
+  return new PrinterCompiler(info, elements).sequence(elements);
+}

@@ -1,0 +1,27 @@
+import type { UntypedArguments } from "../../declare/build.ts";
+import type { OpInfo } from "../../declare/op-info.ts";
+import type { Operation } from "../../operation.ts";
+import type { OpParser } from "../op-parser.ts";
+import type { OpPrinter } from "../op-printer.ts";
+import { compileParser } from "./compile-parser.ts";
+import { compilePrinter } from "./compile-printer.ts";
+import { readFormat } from "./elements.ts";
+
+/** The custom form of an op: what follows its name. */
+export interface OpSyntax {
+  parse(parser: OpParser): UntypedArguments;
+  print(op: Operation, printer: OpPrinter): void;
+}
+
+function makeSyntax(info: OpInfo): OpSyntax | undefined {
+  const { format, parse, print } = info.declaration;
+  if (parse && print) return { parse, print: (op, printer) => print(info.view(op), printer) };
+  if (format === undefined) return undefined;
+  const elements = readFormat(info, format);
+  return { parse: compileParser(info, elements), print: compilePrinter(info, elements) };
+}
+
+/** The custom form of an op, if it has one. A format is compiled on first use, so unused ops cost nothing at start-up. */
+export function syntaxOf(info: OpInfo): OpSyntax | undefined {
+  return (info.syntax ??= makeSyntax(info));
+}

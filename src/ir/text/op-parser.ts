@@ -1,0 +1,236 @@
+import { Block } from "../block.ts";
+import { DictionaryAttr } from "../builtin/attributes.ts";
+import { FunctionType } from "../builtin/types.ts";
+import { buildOp } from "../declare/build.ts";
+import type { OpInfo } from "../declare/op-info.ts";
+import { instanceOf } from "../declare/type-rules.ts";
+import { count } from "../diagnostics.ts";
+import { type Location, NameLocation } from "../location.ts";
+import { Operation } from "../operation.ts";
+import { Region } from "../region.ts";
+import type { Type } from "../type.ts";
+import type { Value } from "../value.ts";
+import { AttributeParser } from "./attribute-parser.ts";
+import { syntaxOf } from "./format/syntax.ts";
+import { parseLocation } from "./parse-location.ts";
+import { Scopes, type ValueName } from "./scopes.ts";
+import { unknownOpMessage } from "./unknown-names.ts";
+
+/** An argument of a region's entry block, named by the op around it. */
+export interface RegionArgument {
+  readonly name: ValueName;
+  readonly type: Type;
+  readonly loc?: Location;
+}
+
+/** `loc(#name)` where the alias is defined further down, as printed files have it. */
+export class AwaitedLocation extends NameLocation {
+  constructor(
+    name: string,
+    readonly offset: number,
+  ) {
+    super(name);
+  }
+}
+
+/** A function type. */
+export const functionType = instanceOf("a function type", FunctionType);
+
+/** Reads ops, regions and the names of values. An op's own `parse` is given one. */
+export class OpParser extends AttributeParser {
+  readonly scopes: Scopes = new Scopes(this);
+  hasAwaitedLocations = false;
+  /** Where the name of the op that is being read starts. */
+  opOffset = 0;
+  private defaultDialect: string | undefined = "builtin";
+
+  /** `%name` or `%name#1` */
+  operand(): ValueName {
+    const { offset } = this;
+    const name = this.prefixedName("%", "a value such as %0");
+    if (!this.at("#")) return { name, index: 0, offset };
+    const index = Number(this.prefixedName("#", "a result number").slice(1));
+    return Number.isInteger(index) ? { name, index, offset } : this.fail("expected a result number after '#'", offset);
+  }
+
+  /** Any number of operands with commas between them. */
+  operands(): ValueName[] {
+    return this.at("%") ? this.commaSeparated(() => this.operand()) : [];
+  }
+
+  /** The value that an operand names, now that its type is known. */
+  resolve(operand: ValueName, type: Type): Value {
+    return this.scopes.resolve(operand, type);
+  }
+
+  /** Resolves operands against a type each, or against one type for all. */
+  resolveAll(operands: readonly ValueName[], types: Type | readonly Type[]): Value[] {
+    if ("kind" in types) return operands.map((operand) => this.resolve(operand, types));
+    if (operands.length !== types.length)
+      this.failOp(`has ${count(operands.length, "operand")} here, but ${count(types.length, "type")}`);
+    return operands.map((operand, i) => this.resolve(operand, types[i]));
+  }
+
+  /** An operand whose type is known already. */
+  value(type: Type): Value {
+    return this.resolve(this.operand(), type);
+  }
+
+  /** `%a, %b : i32, f32`, or nothing. */
+  typedValues(): Value[] {
+    const operands = this.operands();
+    if (operands.length === 0) return [];
+    this.expect(":");
+    return this.resolveAll(operands, this.types());
+  }
+
+  /** `(%argument = %initial, ...)` */
+  assignments(): { names: ValueName[]; values: ValueName[] } {
+    const names: ValueName[] = [];
+    const values = this.list("()", () => {
+      names.push(this.newName());
+      this.expect("=");
+      return this.operand();
+    });
+    return { names, values };
+  }
+
+  /** Gives up with an error at the current op, whose message goes on from its name. */
+  failOp(message: string): never {
+    const name = /^"?([\w$.]*)/.exec(this.text.slice(this.opOffset, this.opOffset + 100))?.[1];
+    return this.fail(`'${name}' ${message}`, this.opOffset);
+  }
+
+  /** `%name`, where a value is being defined. */
+  newName(): ValueName {
+    const { offset } = this;
+    return { name: this.prefixedName("%", "a name such as %0"), index: 0, offset };
+  }
+
+  /** `%name: type`, and perhaps a location. */
+  argument(): RegionArgument {
+    return { name: this.newName(), type: this.colonType(), loc: this.trailingLocation() };
+  }
+
+  /** `loc(...)`, if that is next. */
+  trailingLocation(): Location | undefined {
+    if (!this.accept("loc")) return undefined;
+    return this.enclosed("()", () => {
+      const { offset } = this;
+      if (!this.at("#")) return parseLocation(this);
+      this.hasAwaitedLocations = true;
+      return new AwaitedLocation(this.prefixedName("#", "an alias"), offset);
+    });
+  }
+
+  /** `^name` */
+  successor(): Block {
+    const { offset } = this;
+    return this.scopes.block(this.prefixedName("^", "a block such as ^bb1"), offset);
+  }
+
+  /** `{ ... }`. If the last block does not end in a terminator, and one is given, that op is added. */
+  region(entryArguments: readonly RegionArgument[] = [], terminator?: OpInfo): Region {
+    const region = new Region();
+    const { opOffset } = this;
+    this.expect("{");
+    this.nested(() => this.scopes.inRegion(() => this.regionBody(region, entryArguments)));
+    this.opOffset = opOffset;
+    if (terminator) {
+      const block = region.last ?? new Block();
+      if (region.isEmpty) region.insert(block);
+      if (!block.terminator?.info.isRegistered)
+        block.insert(buildOp(terminator, this.context, this.locate(opOffset), {}));
+    }
+    return region;
+  }
+
+  private regionBody(region: Region, entryArguments: readonly RegionArgument[]): void {
+    if (entryArguments.length > 0 && this.at("^"))
+      this.fail("the arguments of this block are named already, so it cannot have a label");
+    if (entryArguments.length > 0 || !(this.at("^") || this.at("}")))
+      this.blockBody(region, new Block(), entryArguments);
+    while (!this.accept("}")) {
+      const { offset } = this;
+      const block = this.scopes.defineBlock(this.prefixedName("^", "'}'"), offset);
+      const blockArguments = this.at("(") ? this.list("()", () => this.argument()) : [];
+      this.expect(":");
+      this.blockBody(region, block, blockArguments);
+    }
+  }
+
+  private blockBody(region: Region, block: Block, blockArguments: readonly RegionArgument[]): void {
+    region.insert(block);
+    for (const { name, type, loc } of blockArguments)
+      this.scopes.define(name, [block.addArgument(type, loc ?? this.locate(name.offset))]);
+    while (!this.at("}") && !this.at("^") && !this.atEnd) block.insert(this.operation());
+  }
+
+  /** A whole op, with the names of its results. */
+  operation(): Operation {
+    const start = this.offset;
+    const groups = this.at("%") ? this.commaSeparated(() => this.resultGroup()) : [];
+    if (groups.length > 0) this.expect("=");
+    this.opOffset = this.offset;
+    const outerDialect = this.defaultDialect;
+    const op = this.at('"') ? this.genericOp(this.locate()) : this.customOp(this.locate());
+    this.defaultDialect = outerDialect;
+    op.loc = this.trailingLocation() ?? op.loc;
+
+    const named = groups.reduce((total, group) => total + group.size, 0);
+    if (named > 0 && named !== op.results.length)
+      this.fail(`'${op.name}' has ${count(op.results.length, "result")}, but the text names ${named}`, start);
+    let next = 0;
+    for (const { name, size } of groups)
+      this.scopes.define(name, size === named ? op.results : op.results.slice(next, (next += size)));
+    return op;
+  }
+
+  private resultGroup(): { name: ValueName; size: number } {
+    const name = this.newName();
+    const size = this.accept(":") ? this.integer() : 1;
+    return size > 0 ? { name, size } : this.fail("a name stands for at least one result", name.offset);
+  }
+
+  private customOp(loc: Location): Operation {
+    const { context } = this;
+    const name = this.keyword("an op");
+    const info = context.lookupOp(name.includes(".") ? name : `${this.defaultDialect}.${name}`);
+    if (!info) return this.fail(unknownOpMessage(context, name), this.opOffset);
+    const syntax = syntaxOf(info) ?? this.failOp("has only the generic form, with its name in quotes");
+    this.defaultDialect = info.declaration.defaultDialect;
+    return buildOp(info, context, loc, syntax.parse(this));
+  }
+
+  private genericOp(loc: Location): Operation {
+    const { context } = this;
+    const name = this.string();
+    const isForeign =
+      name !== "" && context.allowUnregisteredDialects && !(name.includes(".") && context.dialect(name));
+    const info =
+      context.lookupOp(name) ??
+      (isForeign ? context.unregisteredOp(name) : this.fail(unknownOpMessage(context, name), this.opOffset));
+    const operands = this.list("()", () => this.operand());
+    const successors = this.at("[") ? this.list("[]", () => this.successor()) : [];
+    const given = this.at("<") ? this.enclosed("<>", () => this.attribute()) : undefined;
+    const regions = this.at("(") ? this.list("()", () => this.region()) : [];
+    const dictionary = this.attrDict();
+    this.expect(":");
+    const { inputs, results } = this.typeThatIs(functionType);
+
+    const properties = info.isRegistered ? [...info.defaultProperties(context)] : [given];
+    const attributes = info.extractProperties(dictionary, properties);
+    if (given instanceof DictionaryAttr) info.extractProperties(given, properties);
+    else if (given && info.isRegistered) this.failOp(`needs a dictionary of properties, not ${given}`);
+    return new Operation(
+      info,
+      loc,
+      this.resolveAll(operands, inputs),
+      results,
+      properties,
+      attributes,
+      regions,
+      successors,
+    );
+  }
+}

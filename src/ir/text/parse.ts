@@ -1,0 +1,85 @@
+import type { Attribute } from "../attribute.ts";
+import { Block } from "../block.ts";
+import { ModuleOp } from "../builtin/ops.ts";
+import type { Context } from "../context.ts";
+import { FileLocation, type Location, LocationAttr, SourceFile } from "../location.ts";
+import type { Operation } from "../operation.ts";
+import { Region } from "../region.ts";
+import type { Type } from "../type.ts";
+import { verify } from "../verifier.ts";
+import { AttributeParser } from "./attribute-parser.ts";
+import { AwaitedLocation, OpParser } from "./op-parser.ts";
+
+function parseAlias<T>(parser: OpParser, sigil: "#" | "!", aliases: Map<string, T>, parseValue: () => T): void {
+  const start = parser.offset;
+  const name = parser.prefixedName(sigil, "an alias");
+  if (aliases.has(name)) parser.fail(`${name} is defined twice`, start);
+  if (name.includes(".")) parser.fail("the name of an alias cannot have a '.', which is kept for dialects", start);
+  parser.expect("=");
+  aliases.set(name, parseValue());
+}
+
+function resolveLocations(parser: OpParser, body: Region): void {
+  const resolve = (location: Location): Location => {
+    if (!(location instanceof AwaitedLocation)) return location;
+    const alias = parser.attributeAliases.get(location.name);
+    return alias instanceof LocationAttr
+      ? alias.value
+      : parser.fail(`${location.name} is not defined as a location`, location.offset);
+  };
+  body.walk((op) => {
+    op.loc = resolve(op.loc);
+    for (const block of op.regions.flatMap((region) => region.blocks)) {
+      for (const argument of block.arguments) argument.loc = resolve(argument.loc);
+    }
+  });
+}
+
+/** How to read a file. */
+export interface ParseOptions {
+  /** What messages call the text. */
+  readonly fileName?: string;
+  /** The number of the text's first line, for a piece of a larger file. */
+  readonly firstLine?: number;
+  /** Whether to verify the result, as is the default. */
+  readonly verify?: boolean;
+}
+
+/** Reads a file of MLIR text into a `builtin.module`: the file's only op if that is one, or else a new one around its ops. */
+export function parseModule(context: Context, text: string, options: ParseOptions = {}): Operation {
+  const file = new SourceFile(options.fileName ?? "<string>", text.replace(/^\ufeff/, ""), options.firstLine);
+  const parser = new OpParser(context, file);
+  const block = new Block();
+  const bodyRegion = new Region(block);
+  parser.scopes.inRegion(() => {
+    while (!parser.atEnd) {
+      if (parser.at("#")) parseAlias(parser, "#", parser.attributeAliases, () => parser.attribute());
+      else if (parser.at("!")) parseAlias(parser, "!", parser.typeAliases, () => parser.type());
+      else block.insert(parser.operation());
+    }
+  });
+  parser.scopes.finish();
+  if (parser.hasAwaitedLocations) resolveLocations(parser, bodyRegion);
+
+  const only = block.first === block.last ? ModuleOp.match(block.first) : undefined;
+  const { op: module } = only ?? ModuleOp.build(context, new FileLocation(file, 0, 0), { bodyRegion });
+  module.remove();
+  if (options.verify ?? true) verify(module);
+  return module;
+}
+
+function parseWhole<T>(context: Context, text: string, parse: (parser: AttributeParser) => T): T {
+  const parser = new AttributeParser(context, new SourceFile("<string>", text));
+  const result = parse(parser);
+  return parser.atEnd ? result : parser.expected("nothing more");
+}
+
+/** Reads a type such as `memref<4xf32>`. */
+export function parseType(context: Context, text: string): Type {
+  return parseWhole(context, text, (parser) => parser.type());
+}
+
+/** Reads an attribute such as `dense<1> : vector<4xi8>`. */
+export function parseAttribute(context: Context, text: string): Attribute {
+  return parseWhole(context, text, (parser) => parser.attribute());
+}

@@ -1,0 +1,106 @@
+import { Block } from "../block.ts";
+import { count, noteAt } from "../diagnostics.ts";
+import type { Type } from "../type.ts";
+import { Value } from "../value.ts";
+import type { Scanner } from "./scanner.ts";
+
+/** `%name` or `%name#1` as it stands in the text, before its type is known. */
+export interface ValueName {
+  readonly name: string;
+  readonly index: number;
+  readonly offset: number;
+}
+
+interface Definition {
+  readonly values: readonly Value[];
+  readonly offset: number;
+}
+
+interface RegionScope {
+  readonly valueNames: string[];
+  /** `offset` is that of the first mention, until the block is defined. */
+  readonly blocks: Map<string, { block: Block; offset: number | undefined }>;
+}
+
+/** Binds the names of values and blocks, which may be used above their definitions. */
+export class Scopes {
+  private readonly defined = new Map<string, Definition>();
+  /** Stand-ins for the values that have been used but not yet defined. */
+  private readonly awaited = new Map<string, { use: ValueName; placeholder: Value }[]>();
+  private current: RegionScope = { valueNames: [], blocks: new Map() };
+
+  constructor(private readonly scanner: Scanner) {}
+
+  /** Runs `parse` in the scope of a new region. */
+  inRegion(parse: () => void): void {
+    const outer = this.current;
+    this.current = { valueNames: [], blocks: new Map() };
+    parse();
+    for (const [name, { offset }] of this.current.blocks) {
+      if (offset !== undefined) this.scanner.fail(`there is no block ${name} in this region`, offset);
+    }
+    for (const name of this.current.valueNames) this.defined.delete(name);
+    this.current = outer;
+  }
+
+  /** The value that a name stands for, which must have `type`. */
+  resolve(use: ValueName, type: Type): Value {
+    const definition = this.defined.get(use.name);
+    if (definition) return this.select(definition, use, type);
+    const waiting = this.awaited.get(use.name) ?? [];
+    const earlier = waiting.find((entry) => entry.use.index === use.index && entry.placeholder.type === type);
+    if (earlier) return earlier.placeholder;
+    const placeholder = new Value(type, undefined, 0);
+    this.awaited.set(use.name, [...waiting, { use, placeholder }]);
+    return placeholder;
+  }
+
+  private select({ values, offset }: Definition, use: ValueName, type: Type, blame = use.offset): Value {
+    const { scanner } = this;
+    if (use.index >= values.length) scanner.fail(`${use.name} has only ${count(values.length, "result")}`, use.offset);
+    const value = values[use.index];
+    if (value.type === type) return value;
+    const note =
+      blame === use.offset
+        ? noteAt(scanner.locate(offset), "it is defined here")
+        : noteAt(scanner.locate(use.offset), "it is used here");
+    return scanner.fail(`${use.name} has the type ${value.type}, but is used as ${type}`, blame, note);
+  }
+
+  define({ name, offset }: ValueName, values: readonly Value[]): void {
+    const earlier = this.defined.get(name);
+    if (earlier)
+      this.scanner.fail(
+        `${name} is defined twice`,
+        offset,
+        noteAt(this.scanner.locate(earlier.offset), "the first definition is here"),
+      );
+    const definition = { values, offset };
+    this.defined.set(name, definition);
+    this.current.valueNames.push(name);
+    if (this.awaited.size === 0) return;
+    for (const { use, placeholder } of this.awaited.get(name) ?? []) {
+      placeholder.replaceAllUsesWith(this.select(definition, use, placeholder.type, offset));
+    }
+    this.awaited.delete(name);
+  }
+
+  /** The block of this name in the current region. */
+  block(name: string, offset: number): Block {
+    let entry = this.current.blocks.get(name);
+    if (!entry) this.current.blocks.set(name, (entry = { block: new Block(), offset }));
+    return entry.block;
+  }
+
+  defineBlock(name: string, offset: number): Block {
+    const block = this.block(name, offset);
+    if (block.region) this.scanner.fail(`${name} is defined twice`, offset);
+    this.current.blocks.set(name, { block, offset: undefined });
+    return block;
+  }
+
+  /** Fails if a value was used and never defined. */
+  finish(): void {
+    for (const [name, [{ use }]] of this.awaited) this.scanner.fail(`${name} is not defined here`, use.offset);
+  }
+}

@@ -1,0 +1,99 @@
+import type { Operation } from "../operation.ts";
+import type { Region } from "../region.ts";
+import type { Value } from "../value.ts";
+import { bytesToHex, stringToBytes } from "./strings.ts";
+
+function sanitize(name: string): string {
+  const legal = name.replaceAll(" ", "_").replace(/[^\w$.-]/gu, (character) => bytesToHex(stringToBytes(character)));
+  return /^\d/.test(legal) ? `_${legal}` : legal;
+}
+
+/** Names the values of one region. Its counters go on from those of the region around it, whose names it also avoids. */
+export class NameScope {
+  private nextValue: number;
+  private nextArgument: number;
+  private nextSuffix: number;
+  private used: Set<string> | undefined = undefined;
+
+  /** Without `useHints`, every value is numbered, whatever its op would call it. */
+  constructor(
+    private readonly useHints: boolean,
+    private readonly parent: NameScope | undefined = undefined,
+  ) {
+    this.nextValue = parent?.nextValue ?? 0;
+    this.nextArgument = parent?.nextArgument ?? 0;
+    this.nextSuffix = parent?.nextSuffix ?? 0;
+  }
+
+  /** Names everything in the regions of `op`, with each region starting afresh from this scope. */
+  nameInside(op: Operation): void {
+    for (const region of op.regions) {
+      const scope = new NameScope(this.useHints, this);
+      scope.nameRegion(region);
+      region.forEachOp((child) => scope.nameInside(child));
+    }
+  }
+
+  /** Names everything inside `root` with one run of numbers, last region first, as the generic form has it. */
+  nameUniquely(root: Operation): void {
+    const pending = [...root.regions];
+    for (let region = pending.pop(); region; region = pending.pop()) {
+      this.nameRegion(region);
+      region.forEachOp((child) => pending.push(...child.regions));
+    }
+  }
+
+  private isUsed(name: string): boolean {
+    return (this.used?.has(name) ?? false) || (this.parent?.isUsed(name) ?? false);
+  }
+
+  private claim(stem: string): string {
+    let name = stem;
+    while (this.isUsed(name)) name = `${stem}_${this.nextSuffix++}`;
+    (this.used ??= new Set()).add(name);
+    return `%${name}`;
+  }
+
+  private nameRegion(region: Region): void {
+    const { parentOp } = region;
+    const hints =
+      this.useHints && !region.isEmpty
+        ? parentOp?.info.declaration.argumentNames?.(parentOp.info.view(parentOp), region)
+        : undefined;
+    let number = 0;
+    for (let block = region.first; block; block = block.next) {
+      block.printedNumber = number++;
+      for (const argument of block.arguments) {
+        const hint = hints?.[argument.index];
+        argument.printedName = block.isEntry
+          ? this.claim(hint ? sanitize(hint) : `arg${this.nextArgument++}`)
+          : `%${this.nextValue++}`;
+      }
+      for (let op = block.first; op; op = op.next) this.nameResults(op);
+    }
+  }
+
+  /** Each named result starts a group; the results of a larger group are `%name#0`, `%name#1` and so on. */
+  nameResults(op: Operation): void {
+    const { results, info } = op;
+    if (results.length === 0) return;
+    const given = this.useHints ? info.declaration.resultNames?.(info.view(op)) : undefined;
+    const hints = typeof given === "string" ? [given] : given;
+    for (let start = 0, end = 1; start < results.length; start = end++) {
+      while (end < results.length && !hints?.[end]) end++;
+      const hint = hints?.[start];
+      const name = hint ? this.claim(sanitize(hint)) : `%${this.nextValue++}`;
+      if (end - start === 1) results[start].printedName = name;
+      else for (let i = start; i < end; i++) results[i].printedName = `${name}#${i - start}`;
+    }
+  }
+}
+
+/** What stands before an op's `=`: `%0`, `%0:2` or `%base, %sizes:2`. */
+export function formatResultNames(results: readonly Value[]): string {
+  if (results.length === 1) return results[0].printedName;
+  const groups = new Map<string, number>();
+  for (const [name, index] of results.map((result) => result.printedName.split("#")))
+    groups.set(name, Number(index ?? 0) + 1);
+  return [...groups].map(([name, size]) => (size > 1 ? `${name}:${size}` : name)).join(", ");
+}

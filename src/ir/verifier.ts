@@ -1,0 +1,178 @@
+import type { Block } from "./block.ts";
+import type { DictionaryAttr } from "./builtin/attributes.ts";
+import type { Verdict } from "./declare/declaration.ts";
+import type { AttributeSite } from "./declare/dialect.ts";
+import { BranchLike } from "./declare/interfaces.ts";
+import { checkInvariants } from "./declare/invariants.ts";
+import { Trait } from "./declare/traits.ts";
+import { CompileError, count, type Diagnostic, errorAt, noteAt, opError } from "./diagnostics.ts";
+import { Dominance } from "./dominance.ts";
+import { UNKNOWN_LOCATION } from "./location.ts";
+import type { Operation } from "./operation.ts";
+import type { Region } from "./region.ts";
+import { SymbolTables, symbolNameOf, visibilityOf } from "./symbols.ts";
+import { symbolName } from "./text/strings.ts";
+import type { Type } from "./type.ts";
+import { BlockArgument, typesOf, type Value } from "./value.ts";
+
+/** Compares two lists of types, for a message such as "passes 2 arguments, but @f takes 3". */
+export function checkTypesMatch(
+  verb: string,
+  noun: string,
+  actual: readonly Type[],
+  other: string,
+  expected: readonly Type[],
+): Verdict {
+  if (actual.length !== expected.length)
+    return `${verb} ${count(actual.length, noun)}, but ${other} ${expected.length}`;
+  const i = actual.findIndex((type, position) => type !== expected[position]);
+  return i < 0 ? undefined : `${verb} ${actual[i]} as ${noun} #${i}, but ${other} ${expected[i]}`;
+}
+
+/** Lets each attribute's dialect, as named by its prefix, check it. */
+export function checkDialectAttributes(attributes: DictionaryAttr, site: AttributeSite): Verdict {
+  for (const entry of attributes.entries) {
+    const verdict = entry[0].includes(".")
+      ? attributes.context.dialect(entry[0])?.verifyAttribute?.(entry, site)
+      : undefined;
+    if (verdict) return verdict;
+  }
+  return undefined;
+}
+
+function checkSuccessors(op: Operation): Verdict {
+  if (op.next) return "has successors, so it must end its block";
+  const branch = BranchLike.of(op);
+  for (const { index, value: block } of op.successorUses) {
+    if (block.region !== op.parentRegion) return "branches to a block of another region";
+    const passed = branch && typesOf(branch.operandsFor(index));
+    const verdict =
+      passed && checkTypesMatch("passes", "value", passed, `successor #${index} takes`, typesOf(block.arguments));
+    if (verdict) return verdict;
+  }
+  return undefined;
+}
+
+function checkSymbol(op: Operation): Verdict {
+  if (symbolNameOf(op) === undefined) return undefined;
+  const visibility = visibilityOf(op);
+  if (!["public", "private", "nested"].includes(visibility))
+    return `must be public, private or nested, not "${visibility}"`;
+  const parent = op.parentOp;
+  return parent?.info.isRegistered && !parent.hasTrait(Trait.SymbolTable)
+    ? `defines a symbol, which '${parent.name}' cannot hold`
+    : undefined;
+}
+
+function checkOp(op: Operation): Verdict {
+  const { info } = op;
+  const verdict =
+    (op.attributes.isEmpty ? undefined : checkDialectAttributes(op.attributes, { on: "op", op })) ??
+    (info.isRegistered ? checkInvariants(op) : undefined) ??
+    (op.next && op.hasTrait(Trait.Terminator) ? "must end its block" : undefined) ??
+    (op.hasTrait(Trait.Symbol) ? checkSymbol(op) : undefined) ??
+    info.declaration.verify?.(info.view(op));
+  return verdict ?? (op.successorUses.length > 0 ? checkSuccessors(op) : undefined);
+}
+
+function checkTerminator(block: Block, region: Region, parent: Operation): Verdict {
+  if (region.hasOneBlock && (parent.hasTrait(Trait.NoTerminator) || !parent.info.isRegistered)) return undefined;
+  if (!block.last) return "has an empty block; a block needs at least a terminator";
+  const expected = parent.info.declaration.implicitTerminator;
+  if (expected && block.last.info !== expected)
+    return `needs its regions to end in '${expected.name}', not '${block.last.name}'`;
+  return block.terminator ? undefined : opError(block.last, "ends its block, but is not a terminator");
+}
+
+function definitionNote(value: Value): Diagnostic {
+  return noteAt(
+    value instanceof BlockArgument ? value.loc : (value.definingOp?.loc ?? UNKNOWN_LOCATION),
+    "the value is defined here",
+  );
+}
+
+/** Verifies an op that is isolated from above, with all inside it. Each such op reports its first fault. */
+class Verifier {
+  private readonly dominance = new Dominance();
+
+  constructor(
+    private readonly root: Operation,
+    private readonly faults: Diagnostic[],
+    /** The ops that name symbols, waiting for the rest of their table. */
+    private symbolUsers: Operation[],
+  ) {}
+
+  private passes(op: Operation, verdict: Verdict): boolean {
+    if (verdict) this.faults.push(typeof verdict === "string" ? opError(op, verdict) : verdict);
+    return !verdict;
+  }
+
+  verify(op: Operation): boolean {
+    if (!this.passes(op, checkOp(op))) return false;
+    const { declaration } = op.info;
+    if (declaration.verifySymbolUses) this.symbolUsers.push(op);
+    if (op.regions.length === 0) return true;
+
+    const outerUsers = this.symbolUsers;
+    const isTable = op.hasTrait(Trait.SymbolTable);
+    if (isTable) this.symbolUsers = [];
+    const isValid =
+      op.regions.every((region) => this.verifyRegion(region, op)) &&
+      this.passes(op, declaration.verifyRegions?.(op.info.view(op))) &&
+      (!isTable || this.verifySymbols(op));
+    this.symbolUsers = outerUsers;
+    return isValid;
+  }
+
+  private verifyRegion(region: Region, parent: Operation): boolean {
+    if (region.first?.firstUse) return this.passes(parent, "has a branch to the entry block of a region");
+    let isValid = true;
+    for (let block = region.first; block; block = block.next) {
+      const isReachable = this.dominance.isReachable(block);
+      for (let op = block.first; op; op = op.next) {
+        if (op.hasTrait(Trait.IsolatedFromAbove))
+          isValid = new Verifier(op, this.faults, this.symbolUsers).verify(op) && isValid;
+        else if (!this.verify(op)) return false;
+        if (!this.passes(op, this.checkOperands(op, block, isReachable))) return false;
+      }
+      if (!this.passes(parent, checkTerminator(block, region, parent))) return false;
+    }
+    return isValid;
+  }
+
+  private checkOperands(op: Operation, block: Block, isReachable: boolean): Verdict {
+    for (const { index, value } of op.operandUses) {
+      const home = value.block;
+      if (home !== block && this.root.hasTrait(Trait.IsolatedFromAbove) && home && !this.root.contains(home.parentOp)) {
+        return opError(op, `uses a value from outside the '${this.root.name}' around it`, definitionNote(value));
+      }
+      if (isReachable && !this.dominance.isAvailable(value, op)) {
+        return opError(op, `uses operand #${index} where its definition does not dominate it`, definitionNote(value));
+      }
+    }
+    return undefined;
+  }
+
+  private verifySymbols(table: Operation): boolean {
+    const symbols = new SymbolTables();
+    const checkUnique = (op: Operation): Verdict => {
+      const name = symbolNameOf(op);
+      const first = name === undefined ? op : symbols.lookup(table, name);
+      if (name === undefined || !first || first === op) return undefined;
+      return errorAt(op.loc, `${symbolName(name)} is defined twice`, noteAt(first.loc, "the first definition is here"));
+    };
+    return (
+      (table.regions[0].first?.ops ?? []).every((op) => this.passes(op, checkUnique(op))) &&
+      this.symbolUsers.every((op) => this.passes(op, op.info.declaration.verifySymbolUses?.(op.info.view(op), symbols)))
+    );
+  }
+}
+
+/** Checks `op` and everything inside it, and throws a `CompileError` if anything is wrong. */
+export function verify(op: Operation): void {
+  const faults: Diagnostic[] = [];
+  if (!new Verifier(op, faults, []).verify(op)) throw new CompileError(...faults.slice(0, MOST_FAULTS));
+}
+
+/** More errors than this help nobody. */
+const MOST_FAULTS = 100;
