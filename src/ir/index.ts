@@ -48,6 +48,7 @@ export * from "./text/parse.ts";
 export { parseAffineExpr, parseAffineMap } from "./text/parse-affine.ts";
 export { parseDimensions, parseTimes } from "./text/parse-type.ts";
 export * from "./text/print.ts";
+export type { Brackets } from "./text/scanner.ts";
 export type { ValueName } from "./text/scopes.ts";
 export * from "./text/strings.ts";
 export * from "./type.ts";
