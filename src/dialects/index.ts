@@ -1,6 +1,17 @@
 import type { Dialect } from "../ir/index.ts";
+import * as arith from "./arith/index.ts";
 import * as func from "./func/index.ts";
+import * as index from "./index-ops/index.ts";
+import * as math from "./math/index.ts";
 import * as scf from "./scf/index.ts";
+import * as ub from "./ub/index.ts";
 
 /** Every dialect that comes with the package. */
-export const standardDialects: readonly Dialect[] = [func.dialect, scf.dialect];
+export const standardDialects: readonly Dialect[] = [
+  ub.dialect,
+  arith.dialect,
+  math.dialect,
+  index.dialect,
+  func.dialect,
+  scf.dialect,
+];

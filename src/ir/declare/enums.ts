@@ -119,14 +119,17 @@ export interface EnumAttribute<T> extends PropertyKind<T>, ParsedKind<Attribute>
   encode(value: T, context: Context): Attribute;
 }
 
-/** Declares the attribute `#name<case>`, which a format writes as `<case>`. */
-export function defineEnumAttribute<T>(name: string, cases: Enumeration<T>): EnumAttribute<T> {
+/** Declares the attribute `#name<case>`, which a format writes as `<case>`. A bare one has no brackets around its case. */
+export function defineEnumAttribute<T>(name: string, cases: Enumeration<T>, style?: "bare"): EnumAttribute<T> {
   // The verifier decodes every property of every op, so each instance is decoded once.
   const decoded = new WeakMap<Attribute, T>();
-  const body = (value: T | undefined): string => `<${value === undefined ? "" : cases.format(value)}>`;
+  const [open, close] = style ? [" ", ""] : ["<", ">"];
+  const body = (value: T | undefined): string => open + (value === undefined ? "" : cases.format(value)) + close;
+  const parseBody = (parser: AttributeParser): T =>
+    style ? cases.parse(parser) : parser.enclosed("<>", () => cases.parse(parser));
   const kind = defineAttribute<{ value: bigint }>(name, {
     parameters: ["value"],
-    parse: (parser) => ({ value: cases.toNumber(parser.enclosed("<>", () => cases.parse(parser))) }),
+    parse: (parser) => ({ value: cases.toNumber(parseBody(parser)) }),
     format: ({ value }) => body(cases.fromNumber(value)),
     initialize: (instance) => {
       const value = cases.fromNumber(instance.value);
@@ -141,10 +144,12 @@ export function defineEnumAttribute<T>(name: string, cases: Enumeration<T>): Enu
     arity: "single",
     decode: (attribute) => decoded.get(attribute),
     encode: (value, context) => kind.get(context, { value: cases.toNumber(value) }),
-    syntax: {
-      isNext: (parser) => parser.at("<") || parser.at("#"),
-      parse: (parser) => (parser.at("#") ? parser.attribute() : kind.parse(parser)),
-      format: body,
-    },
+    syntax: style
+      ? cases
+      : {
+          isNext: (parser) => parser.at("<") || parser.at("#"),
+          parse: (parser) => (parser.at("#") ? parser.attribute() : kind.parse(parser)),
+          format: body,
+        },
   };
 }

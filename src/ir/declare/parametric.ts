@@ -80,7 +80,9 @@ function defineClass<P extends Parameters, Base extends Uniqued>(
     }
 
     format(formatter: Formatter): string {
-      return sigil + name + declaration.format(typed(this), formatter);
+      const body = declaration.format(typed(this), formatter);
+      // Only angle brackets may follow `dialect.name`; any other body is written `dialect<name body>`.
+      return sigil + (body.startsWith(" ") ? `${name.replace(".", "<")}${body}>` : name + body);
     }
   }
   return Declared as unknown as ParametricClass<P, Base & P>;
