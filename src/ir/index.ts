@@ -1,8 +1,12 @@
 // Everything that dialects and passes build on. The package's entry points choose what is public.
 export * from "./affine/combine.ts";
+export * from "./affine/evaluate.ts";
 export * from "./affine/expr.ts";
+export * from "./affine/flatten.ts";
 export * from "./affine/integer-set.ts";
 export * from "./affine/map.ts";
+export * from "./affine/rearrange.ts";
+export * from "./affine/simplify.ts";
 export * from "./affine/spelling.ts";
 export * from "./attribute.ts";
 export * from "./block.ts";
