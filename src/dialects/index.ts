@@ -5,6 +5,7 @@ import * as index from "./index-ops/index.ts";
 import * as math from "./math/index.ts";
 import * as scf from "./scf/index.ts";
 import * as ub from "./ub/index.ts";
+import * as vector from "./vector/index.ts";
 
 /** Every dialect that comes with the package. */
 export const standardDialects: readonly Dialect[] = [
@@ -14,4 +15,5 @@ export const standardDialects: readonly Dialect[] = [
   index.dialect,
   func.dialect,
   scf.dialect,
+  vector.dialect,
 ];

@@ -162,6 +162,11 @@ export class OpPrinter {
   /** A whole op, with the names of its results. */
   operation(op: Operation): void {
     if (op.results.length > 0) this.pieces.push(formatResultNames(op.results), " = ");
+    this.operationWithoutResults(op);
+  }
+
+  /** An op from its name onwards. */
+  operationWithoutResults(op: Operation): void {
     const syntax = this.style.generic ? undefined : syntaxOf(op.info);
     if (syntax) {
       const { name } = op;

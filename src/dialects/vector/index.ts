@@ -1,0 +1,29 @@
+import { type Dialect, defineDialect } from "../../ir/index.ts";
+import * as arith from "../arith/index.ts";
+import * as arithmeticOps from "./arithmetic-ops.ts";
+import { combiningKindAttr, iteratorTypeAttr, punctuationAttr } from "./attributes.ts";
+import { ContractionOp } from "./contract.ts";
+import * as elementOps from "./element-ops.ts";
+import * as maskOps from "./mask-ops.ts";
+import * as memoryOps from "./memory-ops.ts";
+import { PrintOp } from "./print.ts";
+import * as shapeOps from "./shape-ops.ts";
+import * as transferOps from "./transfer-ops.ts";
+
+export * from "./arithmetic-ops.ts";
+export * from "./attributes.ts";
+export * from "./contract.ts";
+export * from "./element-ops.ts";
+export * from "./mask-ops.ts";
+export * from "./memory-ops.ts";
+export * from "./print.ts";
+export * from "./shape-ops.ts";
+export * from "./transfer-ops.ts";
+export { shapeOf, vectorOrScalar } from "./type-rules.ts";
+
+/** Operations on vectors of fixed size. */
+export const dialect: Dialect = defineDialect("vector", {
+  ops: [elementOps, shapeOps, arithmeticOps, memoryOps, transferOps, maskOps, [ContractionOp, PrintOp]],
+  attributes: [combiningKindAttr, iteratorTypeAttr, punctuationAttr],
+  materializeConstant: arith.dialect.materializeConstant,
+});
