@@ -69,7 +69,7 @@ export function defineOp<
 >(
   name: string,
   declaration: Partial<Signature<Operands, Results, Properties, Regions, Successors>> &
-    Behavior<NoInfer<Signature<Operands, Results, Properties, Regions, Successors>>>,
+    NoInfer<Behavior<Signature<Operands, Results, Properties, Regions, Successors>>>,
 ): OpDefinition<Signature<Operands, Results, Properties, Regions, Successors>> {
   return new OpDefinition(name, declaration as Declaration);
 }
