@@ -3,6 +3,7 @@ import * as arith from "./arith/index.ts";
 import * as func from "./func/index.ts";
 import * as index from "./index-ops/index.ts";
 import * as math from "./math/index.ts";
+import * as memref from "./memref/index.ts";
 import * as scf from "./scf/index.ts";
 import * as ub from "./ub/index.ts";
 import * as vector from "./vector/index.ts";
@@ -14,6 +15,7 @@ export const standardDialects: readonly Dialect[] = [
   math.dialect,
   index.dialect,
   func.dialect,
+  memref.dialect,
   scf.dialect,
   vector.dialect,
 ];

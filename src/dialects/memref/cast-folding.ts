@@ -1,0 +1,28 @@
+// Lets an op look through the `memref.cast`s that feed it.
+import { DYNAMIC, IN_PLACE, MemRefType, type Operation, type Value } from "../../ir/index.ts";
+import { CastOp } from "./ops/index.ts";
+
+/**
+ * Gives `op` the source of each cast from a ranked memref among its operands, apart from `except`.
+ * It is the whole fold of an op that works on any type of memref with the right rank.
+ */
+export function foldMemRefCasts(op: Operation, except?: Value): typeof IN_PLACE | undefined {
+  let outcome: typeof IN_PLACE | undefined;
+  for (const use of op.operandUses) {
+    const source = CastOp.producerOf(use.value)?.source;
+    if (use.value === except || !source?.is(MemRefType)) continue;
+    use.set(source);
+    outcome = IN_PLACE;
+  }
+  return outcome;
+}
+
+/** The source of the cast that gives `value`, if both are strided and the cast only forgets: no `?` becomes a number. */
+export function sourceOfForgetfulCast(value: Value): Value<MemRefType> | undefined {
+  const source = CastOp.producerOf(value)?.source;
+  if (!source?.is(MemRefType) || !value.is(MemRefType)) return undefined;
+  const [from, to] = [source.type, value.type].map(
+    ({ shape, strided }) => strided && [...shape, ...strided.strides, strided.offset],
+  );
+  return from && to?.every((extent, i) => extent === DYNAMIC || from[i] !== DYNAMIC) ? source : undefined;
+}

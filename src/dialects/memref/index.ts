@@ -1,0 +1,18 @@
+import { type Dialect, defineDialect } from "../../ir/index.ts";
+import * as arith from "../arith/index.ts";
+import * as ops from "./ops/index.ts";
+
+export * from "./builders.ts";
+export * from "./cast-folding.ts";
+export * from "./ops/index.ts";
+export { alignmentAttr, checkIndices } from "./ops/rules.ts";
+export * from "./types/layouts.ts";
+export * from "./types/reshape.ts";
+export * from "./types/subview.ts";
+export * from "./view-like.ts";
+
+/** Buffers: allocating them, reading and writing them, and viewing them in other shapes. */
+export const dialect: Dialect = defineDialect("memref", {
+  ops: [ops],
+  materializeConstant: arith.materializeConstant,
+});
