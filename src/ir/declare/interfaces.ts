@@ -1,4 +1,5 @@
 import type { Operation } from "../operation.ts";
+import type { Region } from "../region.ts";
 import type { Value } from "../value.ts";
 import type { Signature, View } from "./declaration.ts";
 import type { OpDefinition } from "./define-op.ts";
@@ -33,3 +34,11 @@ export interface BranchModel {
 
 /** Terminators that pass values to their successors' arguments. The verifier checks that the two agree. */
 export const BranchLike = new OpInterface<BranchModel>("BranchLike");
+
+/** The parts of a loop that run once per iteration. */
+export interface LoopModel {
+  readonly bodies: readonly Region[];
+}
+
+/** Loops out of which invariant ops may be moved, to just before the loop. */
+export const LoopLike = new OpInterface<LoopModel>("LoopLike");

@@ -1,0 +1,113 @@
+import {
+  BlockArgument,
+  Builder,
+  type Context,
+  InsertionPoint,
+  type Operation,
+  type Type,
+  UNKNOWN_LOCATION,
+  UnrealizedConversionCastOp,
+  type Value,
+} from "../../ir/index.ts";
+import type { TypeConverter } from "./type-converter.ts";
+
+/** A builder that remembers what it made. */
+class RecordingBuilder extends Builder {
+  readonly made: Operation[] = [];
+
+  override insert(op: Operation): Operation {
+    this.made.push(op);
+    return super.insert(op);
+  }
+}
+
+/**
+ * What stands for each replaced value. Users keep the old value until `commit`, so a pattern always sees its op with the
+ * original types, and a cast is made only for a user that was never converted.
+ */
+export class Replacements {
+  private readonly replaced = new Map<Value, readonly Value[]>();
+  /** Values in converted form that were made for patterns, and then in original form for the remaining users. */
+  private readonly materialized = new Map<Value, Value>();
+  private readonly builder: RecordingBuilder;
+
+  constructor(
+    context: Context,
+    private readonly converter: TypeConverter,
+  ) {
+    this.builder = new RecordingBuilder(context);
+  }
+
+  set(from: Value, to: readonly Value[]): void {
+    this.replaced.set(from, to);
+  }
+
+  /** The last value that `value` was replaced with one to one, and if `sameType` is set, without a change of type. */
+  follow(value: Value, sameType = false): Value {
+    for (;;) {
+      const next = this.replaced.get(value);
+      if (next?.length !== 1 || (sameType && next[0].type !== value.type)) return value;
+      value = next[0];
+    }
+  }
+
+  /** The values that stand for `value` now. */
+  current(value: Value): readonly Value[] {
+    const last = this.follow(value);
+    return this.replaced.get(last)?.map((part) => this.follow(part)) ?? [last];
+  }
+
+  private builderAfter(original: Value, inputs: readonly Value[]): Builder {
+    const isLater = (a: Value, b: Value): boolean =>
+      !b.definingOp || (a.definingOp !== undefined && b.definingOp.isBefore(a.definingOp));
+    const last = inputs.reduce(
+      (latest, input) => (input.block !== latest.block || isLater(input, latest) ? input : latest),
+      inputs[0] ?? original,
+    );
+    this.builder.point = InsertionPoint.afterValue(last);
+    this.builder.loc =
+      original instanceof BlockArgument ? original.loc : (original.definingOp?.loc ?? UNKNOWN_LOCATION);
+    return this.builder;
+  }
+
+  /** What stands for `value` as one value of `type`. */
+  as(value: Value, type: Type): Value {
+    const last = this.follow(value);
+    if (last.type === type && !this.replaced.has(last)) return last;
+    const known = this.materialized.get(last);
+    if (known?.type === type) return known;
+    const inputs = this.current(last);
+    const made = this.converter.materializeTarget(this.builderAfter(value, inputs), type, inputs, value.type);
+    this.materialized.set(last, made);
+    return made;
+  }
+
+  private eraseUnusedMaterializations(): void {
+    for (const op of this.builder.made.toReversed()) if (op.block && !op.hasUses) op.erase();
+  }
+
+  /** Points every remaining user of a replaced value at what stands for it. */
+  commit(): void {
+    // A value that was cast for a pattern may have been converted afterwards, which makes the cast needless.
+    for (const [source, made] of this.materialized) {
+      const last = this.follow(source);
+      if (last !== source && last.type === made.type && UnrealizedConversionCastOp.producerOf(made))
+        made.replaceAllUsesWith(last);
+    }
+    this.eraseUnusedMaterializations();
+    this.materialized.clear();
+    for (const value of this.replaced.keys()) if (value.hasUses) value.replaceAllUsesWith(this.inOriginalForm(value));
+  }
+
+  private inOriginalForm(value: Value): Value {
+    const last = this.follow(value, true);
+    if (!this.replaced.has(last)) return last;
+    const inputs = this.current(last);
+    if (inputs.length === 1 && inputs[0].type === value.type) return inputs[0];
+    const made =
+      this.materialized.get(last) ??
+      this.converter.materializeSource(this.builderAfter(value, inputs), value.type, inputs);
+    this.materialized.set(last, made);
+    return made;
+  }
+}

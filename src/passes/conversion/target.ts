@@ -1,0 +1,36 @@
+import type { Dialect, OpDefinition, Operation, OpInfo, Signature, View } from "../../ir/index.ts";
+
+/** True for an op that may stay, false for one that must go, and nothing for one that is converted if it can be. */
+export type Legality = boolean | undefined;
+
+/** Says which ops may be left when a conversion ends. A rule for an op comes before one for its dialect. */
+export class ConversionTarget {
+  private readonly rules = new Map<OpInfo | Dialect | undefined, (op: Operation) => Legality>();
+  private fallback: (op: Operation) => Legality = () => undefined;
+
+  legal(...subjects: readonly (OpInfo | Dialect)[]): this {
+    for (const subject of subjects) this.rules.set(subject, () => true);
+    return this;
+  }
+
+  illegal(...subjects: readonly (OpInfo | Dialect)[]): this {
+    for (const subject of subjects) this.rules.set(subject, () => false);
+    return this;
+  }
+
+  /** Decides op by op. */
+  legalIf<S extends Signature>(definition: OpDefinition<S>, test: (op: View<S>) => Legality): this {
+    this.rules.set(definition, (op) => test(definition.view(op)));
+    return this;
+  }
+
+  /** Decides for the ops that no other rule covers. */
+  otherwise(test: (op: Operation) => Legality): this {
+    this.fallback = test;
+    return this;
+  }
+
+  legality(op: Operation): Legality {
+    return (this.rules.get(op.info) ?? this.rules.get(op.info.dialect) ?? this.fallback)(op);
+  }
+}
