@@ -1,0 +1,162 @@
+import {
+  type AnyPassDefinition,
+  Context,
+  checkExpectedDiagnostics,
+  type Diagnostic,
+  type Dialect,
+  didYouMean,
+  optionFlag,
+  type Pass,
+  type PassInstrumentation,
+  PassManager,
+  PassRegistry,
+  PassTimer,
+  type PrintOptions,
+  printChunks,
+  printIRInstrumentation,
+  readModule,
+  standardDialects,
+  standardPasses,
+} from "../src/core.ts";
+import { type CommandLine, type FlagValues, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
+import { type Chunk, type Input, readInput, SPLIT_MARKER, sourceFileOf, splitInput, writeOutput } from "./cli/files.ts";
+import { attempt, report, runTool, UsageError } from "./cli/report.ts";
+import { FLAGS } from "./opt/flags.ts";
+import { loadPlugins } from "./opt/plugins.ts";
+
+type Flags = FlagValues<typeof FLAGS>;
+
+function describePasses(passes: readonly AnyPassDefinition[]): string {
+  const lines = passes.flatMap(({ passName, summary, options }) => [
+    `  --${passName.padEnd(38)} ${summary}`,
+    ...Object.entries(options).map(([key, option]) => `      ${optionFlag(key).padEnd(36)}   ${option.summary}`),
+  ]);
+  return `Passes run in the order of their flags; options follow as --pass="option=value ...":\n${lines.join("\n")}`;
+}
+
+const COMMAND = {
+  name: "memref-opt",
+  summary: "Reads MLIR, runs passes on it, and prints the result.",
+  flags: FLAGS,
+  examples: [
+    ["$0 --lower-to-llvm kernel.mlir", "Lower everything to the LLVM dialect"],
+    ["$0 --finalize-memref-to-llvm=index-bitwidth=32 kernel.mlir", "Run one pass, with an option"],
+  ],
+  epilogue: (): string => describePasses(new PassRegistry(standardPasses).definitions),
+} as const;
+
+function buildPipeline({ flags, extraFlags }: CommandLine<typeof FLAGS>, registry: PassRegistry): PassManager {
+  rejectUnknownFlags(
+    COMMAND,
+    extraFlags,
+    registry.definitions.map((pass) => pass.passName),
+  );
+  const text = flags["pass-pipeline"];
+  if (text === undefined)
+    return new PassManager().add(...extraFlags.map(({ name, value }) => registry.createPass(name, value)));
+  if (extraFlags.length > 0)
+    throw new UsageError(`--pass-pipeline cannot be mixed with a pass flag such as --${extraFlags[0].name}`);
+  return registry.parsePipeline(text);
+}
+
+function printOptions(flags: Flags): PrintOptions {
+  return {
+    generic: flags["mlir-print-op-generic"],
+    debugInfo: flags["mlir-print-debuginfo"],
+    localScope: flags["mlir-print-local-scope"],
+  };
+}
+
+function irPrinting(flags: Flags, registry: PassRegistry): PassInstrumentation {
+  const selecting = (all: boolean | undefined, names: readonly string[] = []): ((pass: Pass) => boolean) => {
+    const unknown = names.find((name) => !registry.lookup(name));
+    if (unknown)
+      throw new UsageError(
+        `there is no pass '${unknown}'${didYouMean(
+          unknown,
+          registry.definitions.map((pass) => pass.passName),
+        )}`,
+      );
+    return (pass) => all || names.includes(pass.name);
+  };
+  const onlyAfterChange = flags["mlir-print-ir-after-change"];
+  const afterNames = flags["mlir-print-ir-after"];
+  return printIRInstrumentation((text) => process.stderr.write(text), {
+    ...printOptions(flags),
+    before: selecting(flags["mlir-print-ir-before-all"], flags["mlir-print-ir-before"]),
+    after: selecting(flags["mlir-print-ir-after-all"] || (onlyAfterChange && !afterNames), afterNames),
+    onlyAfterChange,
+    onlyAfterFailure: flags["mlir-print-ir-after-failure"],
+    moduleScope: flags["mlir-print-ir-module-scope"],
+  });
+}
+
+/** All that is the same for each piece of the input. */
+interface Job {
+  readonly flags: Flags;
+  readonly dialects: readonly Dialect[];
+  readonly pipeline: PassManager;
+  readonly printing: PassInstrumentation;
+  readonly timer: PassTimer;
+}
+
+function transform(
+  input: Input,
+  { flags, dialects, pipeline, printing, timer }: Job,
+  onDiagnostic: (diagnostic: Diagnostic) => void,
+): Chunk[] {
+  const context = new Context({
+    dialects,
+    allowUnregisteredDialects: flags["allow-unregistered-dialect"],
+    onDiagnostic,
+  });
+  const steps = (): Chunk[] => {
+    const module = timer.measure("Parser", () => readModule(context, input.source, input));
+    pipeline.run(module, { verifyEach: flags["verify-each"], instrumentations: [printing, timer] });
+    return [...timer.measure("Output", () => printChunks(module, printOptions(flags))), "\n"];
+  };
+  return attempt(steps, onDiagnostic) ?? [];
+}
+
+function transformExpecting(input: Input, job: Job): Chunk[] {
+  const diagnostics: Diagnostic[] = [];
+  const output = transform(input, job, (diagnostic) => diagnostics.push(diagnostic));
+  checkExpectedDiagnostics(sourceFileOf(input), diagnostics, {
+    allowOthers: job.flags["verify-diagnostics"] === "only-expected",
+  }).forEach(report);
+  return output;
+}
+
+await runTool(COMMAND.name, async () => {
+  const commandLine = await parseCommandLine(COMMAND, { allowExtraFlags: true });
+  if (!commandLine) return;
+  const { flags } = commandLine;
+  const plugins = await loadPlugins([...(flags["load-dialect-plugin"] ?? []), ...(flags["load-pass-plugin"] ?? [])]);
+  const registry = new PassRegistry([...standardPasses, ...plugins.passes]);
+  const dialects = [...standardDialects, ...plugins.dialects];
+  if (flags["list-passes"]) return writeOutput("-", [`${describePasses(registry.definitions)}\n`]);
+  if (flags["show-dialects"]) {
+    return writeOutput("-", [
+      `Available Dialects: ${new Context({ dialects }).dialects.map(({ name }) => name).sort()}\n`,
+    ]);
+  }
+
+  const job = {
+    flags,
+    dialects,
+    pipeline: buildPipeline(commandLine, registry),
+    printing: irPrinting(flags, registry),
+    timer: new PassTimer(),
+  };
+  if (flags["dump-pass-pipeline"]) process.stderr.write(`${job.pipeline}\n`);
+  const pieces = splitInput(await readInput(commandLine.input), flags["split-input-file"]);
+  const outputs = pieces.map((piece) =>
+    flags["verify-diagnostics"] ? transformExpecting(piece, job) : transform(piece, job, report),
+  );
+  const separator = `${flags["output-split-marker"] ?? SPLIT_MARKER}\n`;
+  await writeOutput(
+    flags.o ?? "-",
+    outputs.flatMap((chunks, i) => (i > 0 ? [separator, ...chunks] : chunks)),
+  );
+  if (flags["mlir-timing"]) process.stderr.write(job.timer.report());
+});

@@ -1,0 +1,77 @@
+import type { Flag } from "../cli/command-line.ts";
+import { SPLIT_MARKER } from "../cli/files.ts";
+
+const [FILES, PASSES, PRINTING, DEBUGGING] = ["Input and output:", "Passes:", "Printing:", "Debugging:"];
+
+/** The flags of `memref-opt`, apart from the passes. */
+export const FLAGS = {
+  o: { type: "string", group: FILES, help: "Write to this file, which is replaced only on success" },
+  "allow-unregistered-dialect": {
+    type: "boolean",
+    group: FILES,
+    help: "Accept ops, types and attributes of unknown dialects",
+  },
+  "split-input-file": {
+    type: "string",
+    bareValue: SPLIT_MARKER,
+    group: FILES,
+    help: `Treat the pieces between '${SPLIT_MARKER}' lines as separate files`,
+  },
+  "output-split-marker": { type: "string", group: FILES, help: "What to write between the outputs of those pieces" },
+  "verify-diagnostics": {
+    type: "string",
+    bareValue: "all",
+    group: FILES,
+    help: "Check diagnostics against 'expected-error' comments; '=only-expected' ignores others",
+  },
+
+  "pass-pipeline": {
+    type: "string",
+    group: PASSES,
+    help: "Run a pipeline such as 'builtin.module(func.func(cse),canonicalize)'",
+  },
+  "verify-each": { type: "boolean", group: PASSES, help: "Verify the IR after each pass (the default)" },
+  "load-pass-plugin": { type: "list", group: PASSES, help: "Add the passes that a JavaScript module exports" },
+  "load-dialect-plugin": {
+    type: "list",
+    group: PASSES,
+    help: "Add the dialects and passes that a JavaScript module exports",
+  },
+  "list-passes": { type: "boolean", group: PASSES, help: "List the passes with their options, and exit" },
+  "show-dialects": { type: "boolean", group: PASSES, help: "List the dialects, and exit" },
+
+  "mlir-print-op-generic": { type: "boolean", group: PRINTING, help: "Write every op in the generic form" },
+  "mlir-print-debuginfo": { type: "boolean", group: PRINTING, help: "Write locations" },
+  "mlir-print-local-scope": { type: "boolean", group: PRINTING, help: "Write attributes in place, with no aliases" },
+
+  "mlir-print-ir-before": { type: "list", group: DEBUGGING, help: "Show the IR before these passes" },
+  "mlir-print-ir-after": { type: "list", group: DEBUGGING, help: "Show the IR after these passes" },
+  "mlir-print-ir-before-all": { type: "boolean", group: DEBUGGING, help: "Show the IR before each pass" },
+  "mlir-print-ir-after-all": { type: "boolean", group: DEBUGGING, help: "Show the IR after each pass" },
+  "mlir-print-ir-after-change": {
+    type: "boolean",
+    group: DEBUGGING,
+    help: "Show it afterwards only if the pass changed it",
+  },
+  "mlir-print-ir-after-failure": {
+    type: "boolean",
+    group: DEBUGGING,
+    help: "Show it afterwards only if the pass failed",
+  },
+  "mlir-print-ir-module-scope": {
+    type: "boolean",
+    group: DEBUGGING,
+    help: "Show the whole module, also for a nested pass",
+  },
+  "mlir-timing": { type: "boolean", group: DEBUGGING, help: "Report the time that each step took" },
+  "dump-pass-pipeline": { type: "boolean", group: DEBUGGING, help: "Show the pipeline before running it" },
+
+  "mlir-disable-threading": { type: "boolean" },
+  "mlir-print-op-on-diagnostic": { type: "boolean" },
+  "mlir-print-stacktrace-on-diagnostic": { type: "boolean" },
+  "mlir-print-assume-verified": { type: "boolean" },
+  "mlir-timing-display": { type: "string" },
+  "mlir-pass-statistics": { type: "boolean" },
+  "verify-roundtrip": { type: "boolean" },
+  color: { type: "boolean" },
+} as const satisfies Record<string, Flag>;
