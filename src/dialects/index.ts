@@ -1,4 +1,5 @@
 import type { Dialect } from "../ir/index.ts";
+import * as affine from "./affine/index.ts";
 import * as arith from "./arith/index.ts";
 import * as func from "./func/index.ts";
 import * as index from "./index-ops/index.ts";
@@ -17,5 +18,6 @@ export const standardDialects: readonly Dialect[] = [
   func.dialect,
   memref.dialect,
   scf.dialect,
+  affine.dialect,
   vector.dialect,
 ];

@@ -1,0 +1,127 @@
+import {
+  type AffineExpr,
+  AffineMap,
+  AffineVariable,
+  type Builder,
+  constantInteger,
+  evaluateAffineMap,
+  fixInputs,
+  foldKnownResults,
+  typesOf,
+  type Value,
+  type ViewOf,
+} from "../../ir/index.ts";
+import * as arith from "../arith/index.ts";
+import type { Mixed } from "../mixed-values.ts";
+import type { Yielded } from "../scf/index.ts";
+import { type AppliedMap, operandFor } from "./applied-map.ts";
+import { canonicalizeMapAndOperands, composeMapAndOperands, fullyComposeMapAndOperands, MapInputs } from "./compose.ts";
+import { type AffineBounds, AffineForOp, AffineYieldOp } from "./control-ops.ts";
+import { AffineApplyOp, AffineMaxOp, AffineMinOp, type Extremum } from "./map-ops.ts";
+
+/** The map of `expr` over `inputCount` operands. Its last dimension tells where the symbols start. */
+function mapOf(expr: AffineExpr | AffineMap, inputCount: number): AffineMap {
+  if (expr instanceof AffineMap) return expr;
+  let dimCount = 0;
+  expr.some((part) => {
+    if (part.isDim()) dimCount = Math.max(dimCount, part.position + 1);
+    return false;
+  });
+  return new AffineMap(dimCount, inputCount - dimCount, [expr]);
+}
+
+/** Applies a map to operands of which some are numbers, which become part of the map. */
+export function applyToMixed(expr: AffineExpr | AffineMap, operands: readonly Mixed[]): AppliedMap {
+  const numbers = operands.map((operand) => (typeof operand === "number" ? operand : undefined));
+  return {
+    map: fixInputs(mapOf(expr, operands.length), (i) => numbers[i]),
+    operands: operands.filter((operand) => typeof operand !== "number"),
+  };
+}
+
+/** A value as it is, or a new `index` constant for a number. */
+export function valueOfMixed(b: Builder, entry: Mixed): Value {
+  return typeof entry === "number" ? arith.constantIndex(b, entry) : entry;
+}
+
+function mixedConstant(b: Builder, value: bigint): Mixed {
+  return Number.isSafeInteger(Number(value)) ? Number(value) : arith.constantIndex(b, value);
+}
+
+/** Builds an `affine.apply` that has taken in those that feed it. */
+export function makeComposedAffineApply(b: Builder, expr: AffineExpr | AffineMap, operands: readonly Mixed[]): Value {
+  const composed = composeMapAndOperands(applyToMixed(expr, operands));
+  return b.value(AffineApplyOp, { map: composed.map, mapOperands: composed.operands });
+}
+
+/** Like `makeComposedAffineApply`, but builds nothing where the result is a number or one of the operands. */
+export function makeComposedFoldedAffineApply(
+  b: Builder,
+  expr: AffineExpr | AffineMap,
+  operands: readonly Mixed[],
+): Mixed {
+  const composed = composeMapAndOperands(applyToMixed(expr, operands));
+  const [result] = composed.map.results;
+  if (result instanceof AffineVariable) return operandFor(composed, result);
+  if (result.isConstant()) return mixedConstant(b, result.value);
+  return b.value(AffineApplyOp, { map: composed.map, mapOperands: composed.operands });
+}
+
+/** `makeComposedFoldedAffineApply` for each result of a map. */
+export function makeComposedFoldedMultiResultAffineApply(
+  b: Builder,
+  map: AffineMap,
+  operands: readonly Mixed[],
+): Mixed[] {
+  return map.results.map((expr) => makeComposedFoldedAffineApply(b, map.withResults([expr]), operands));
+}
+
+/** The one of `values` that `affine.min` or `affine.max` gives. */
+export function pickExtremum(kind: Extremum, values: readonly bigint[]): bigint {
+  return values.reduce((best, value) => (value < best === (kind === AffineMinOp) ? value : best));
+}
+
+function makeComposedFoldedExtremum(b: Builder, kind: Extremum, { map, operands }: AppliedMap): Mixed {
+  const inputs = new MapInputs();
+  const results = map.results.flatMap((expr) =>
+    inputs.absorb(canonicalizeMapAndOperands(fullyComposeMapAndOperands({ map: map.withResults([expr]), operands }))),
+  );
+  const composed = canonicalizeMapAndOperands(inputs.finish(results));
+  const known = composed.operands.map(constantInteger);
+  const values = evaluateAffineMap(composed.map, known);
+  if (values) return mixedConstant(b, pickExtremum(kind, values));
+  const [first, ...others] = composed.map.results;
+  if (first.isSymbol() && others.length === 0) return operandFor(composed, first);
+  return b.value(kind, { map: foldKnownResults(composed.map, known), operands: composed.operands });
+}
+
+/** The smallest result of a map: an `affine.min` that has taken in the `affine.apply` ops that feed it, unless it folds. */
+export function makeComposedFoldedAffineMin(b: Builder, map: AffineMap, operands: readonly Mixed[]): Mixed {
+  return makeComposedFoldedExtremum(b, AffineMinOp, applyToMixed(map, operands));
+}
+
+/** The largest result of a map; see `makeComposedFoldedAffineMin`. */
+export function makeComposedFoldedAffineMax(b: Builder, map: AffineMap, operands: readonly Mixed[]): Mixed {
+  return makeComposedFoldedExtremum(b, AffineMaxOp, applyToMixed(map, operands));
+}
+
+/** Builds an `affine.for`. `body` gets the counter and the carried values, and returns their next values. */
+export function buildFor(
+  b: Builder,
+  { lower, upper, step = 1, inits = [] }: AffineBounds & { step?: number | bigint; inits?: readonly Value[] },
+  body: (counter: Value, carried: readonly Value[]) => Yielded,
+): ViewOf<typeof AffineForOp> {
+  const results = typesOf(inits);
+  return b.create(AffineForOp, {
+    lowerBoundMap: lower.map,
+    lowerBoundOperands: lower.operands,
+    upperBoundMap: upper.map,
+    upperBoundOperands: upper.operands,
+    step: BigInt(step),
+    inits,
+    results,
+    region: b.region([b.context.index, ...results], ([counter, ...carried]) =>
+      b.create(AffineYieldOp, { operands: body(counter, carried) ?? [] }),
+    ),
+  });
+}

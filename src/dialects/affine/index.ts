@@ -1,0 +1,23 @@
+import { type Dialect, defineDialect } from "../../ir/index.ts";
+import * as arith from "../arith/index.ts";
+import * as controlOps from "./control-ops.ts";
+import * as indexOps from "./index-ops.ts";
+import * as mapOps from "./map-ops.ts";
+import * as memoryOps from "./memory-ops.ts";
+import { AffineParallelOp } from "./parallel-op.ts";
+
+export { type AppliedMap, operandFor } from "./applied-map.ts";
+export * from "./builders.ts";
+export * from "./compose.ts";
+export * from "./control-ops.ts";
+export * from "./index-ops.ts";
+export * from "./map-ops.ts";
+export * from "./memory-ops.ts";
+export * from "./parallel-op.ts";
+export * from "./validity.ts";
+
+/** Loops, branches and memory accesses whose bounds, conditions and subscripts are affine. */
+export const dialect: Dialect = defineDialect("affine", {
+  ops: [mapOps, memoryOps, indexOps, controlOps, AffineParallelOp],
+  materializeConstant: arith.materializeConstant,
+});

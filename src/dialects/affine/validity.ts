@@ -1,0 +1,102 @@
+// Which values an affine op may use. A symbol is fixed throughout an affine scope, such as a function's body; a
+// dimension may also depend on the counters of affine loops. Ops are known by name here, as their verifiers need this file.
+import {
+  constantInteger,
+  DYNAMIC,
+  isConstantOp,
+  isEffectFree,
+  isSpeculatable,
+  MemRefType,
+  type Operation,
+  type Region,
+  Trait,
+  type Value,
+} from "../../ir/index.ts";
+import * as memref from "../memref/index.ts";
+import { mergeMixed } from "../mixed-values.ts";
+import type { AppliedMap } from "./applied-map.ts";
+
+/** The region of the nearest affine scope around `op`. */
+export function affineScopeOf(op: Operation | undefined): Region | undefined {
+  let region = op?.parentRegion;
+  while (region?.parentOp && !region.parentOp.hasTrait(Trait.AffineScope)) region = region.parentOp.parentRegion;
+  return region?.parentOp && region;
+}
+
+/** Whether `value` counts the iterations of an `affine.for` or an `affine.parallel`. */
+export function isInductionVariable(value: Value): boolean {
+  const loop = value.definingOp ? undefined : value.block?.parentOp?.name;
+  return loop === "affine.parallel" || (loop === "affine.for" && value.index === 0);
+}
+
+function isAtTopOfScope(value: Value): boolean {
+  return value.block?.parentOp?.hasTrait(Trait.AffineScope) ?? false;
+}
+
+/** The values that decide a size that `memref.dim` reads, if they can be told. */
+function sizeSources({ source, index }: { source: Value; index: Value }): readonly Value[] | undefined {
+  if (isAtTopOfScope(source)) return [];
+  for (let cast = memref.CastOp.producerOf(source); cast; cast = memref.CastOp.producerOf(source)) source = cast.source;
+  const op = source.definingOp;
+  const sizes =
+    memref.AllocOp.match(op)?.dynamicSizes ?? (memref.ViewOp.match(op) ?? memref.SubViewOp.match(op))?.sizes;
+  if (!sizes || !source.is(MemRefType)) return undefined;
+  const size = mergeMixed(source.type.shape, sizes)[Number(constantInteger(index) ?? DYNAMIC)];
+  return typeof size === "number" ? [] : size && [size];
+}
+
+/** Whether `needs` accepts `start` and, in turn, every value that it asks for. */
+function holdsThroughout(start: Value, needs: (value: Value) => readonly Value[] | undefined): boolean {
+  const first = needs(start);
+  if (!first?.length) return first !== undefined;
+  const reached = new Set(first);
+  for (const value of reached) {
+    const more = needs(value);
+    if (!more) return false;
+    for (const next of more) reached.add(next);
+  }
+  return true;
+}
+
+function symbolNeeds(value: Value, scope: Region | undefined): readonly Value[] | undefined {
+  if (value.type !== value.type.context.index) return undefined;
+  if (scope && value.region?.contains(scope)) return [];
+  const op = value.definingOp;
+  if (!op) return undefined;
+  if (isConstantOp(op)) return [];
+  const dim = memref.DimOp.match(op);
+  if (dim) return sizeSources(dim);
+  return op.regions.length === 0 && isEffectFree(op) && isSpeculatable(op) ? op.operands : undefined;
+}
+
+function ownScope(value: Value): Region | undefined {
+  return isAtTopOfScope(value) ? value.region : affineScopeOf(value.definingOp);
+}
+
+/** Whether `value` may be a symbol in `scope`, by default the one in which it is defined. */
+export function isValidSymbol(value: Value, scope: Region | undefined = ownScope(value)): boolean {
+  return holdsThroughout(value, (part) => symbolNeeds(part, scope));
+}
+
+const KEEPS_DIMENSIONS = new Set(["affine.apply", "affine.linearize_index", "affine.delinearize_index"]);
+
+/** Whether `value` may be a dimension in `scope`, by default the one in which it is defined. */
+export function isValidDim(value: Value, scope: Region | undefined = ownScope(value)): boolean {
+  return holdsThroughout(value, (part) => {
+    if (isInductionVariable(part) || (scope && part.region === scope && part.type === part.type.context.index))
+      return [];
+    const op = part.definingOp;
+    if (op && KEEPS_DIMENSIONS.has(op.name)) return op.operands;
+    return isValidSymbol(part, scope) ? [] : undefined;
+  });
+}
+
+/** What is wrong, if one of the operands that `op` gives to a map may not be the dimension or symbol that it stands for. */
+export function checkDimsAndSymbols(op: Operation, { map, operands }: AppliedMap): string | undefined {
+  const scope = operands.length > 0 ? affineScopeOf(op) : undefined;
+  const i = operands.findIndex((value, at) => !(at < map.dimCount ? isValidDim : isValidSymbol)(value, scope));
+  if (i < 0) return undefined;
+  return i < map.dimCount
+    ? `needs dimension #${i} to be a symbol, the counter of an affine loop, or an affine function of those`
+    : `needs symbol #${i - map.dimCount} to be fixed throughout the function: defined at its top level, or computed from such values`;
+}
