@@ -1,6 +1,7 @@
 import type { Dialect } from "../ir/index.ts";
 import * as affine from "./affine/index.ts";
 import * as arith from "./arith/index.ts";
+import * as cf from "./cf/index.ts";
 import * as func from "./func/index.ts";
 import * as index from "./index-ops/index.ts";
 import * as math from "./math/index.ts";
@@ -15,6 +16,7 @@ export const standardDialects: readonly Dialect[] = [
   arith.dialect,
   math.dialect,
   index.dialect,
+  cf.dialect,
   func.dialect,
   memref.dialect,
   scf.dialect,

@@ -1,11 +1,17 @@
 import type { AnyPassDefinition } from "./pass.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
+import { cse } from "./transforms/cse.ts";
+import { loopInvariantCodeMotion } from "./transforms/licm.ts";
 import { reconcileUnrealizedCasts } from "./transforms/reconcile-casts.ts";
+import { symbolDCE } from "./transforms/symbol-dce.ts";
 
 /** Every pass that comes with the package. */
 export const standardPasses: readonly AnyPassDefinition[] = [
   // Transformations of any dialect
   canonicalize,
+  cse,
+  loopInvariantCodeMotion,
+  symbolDCE,
   reconcileUnrealizedCasts,
   // Within and between the upper dialects
   // To the LLVM dialect

@@ -6,6 +6,7 @@ import type { Folder } from "../fold.ts";
 import { NONE, type Operation, type Properties } from "../operation.ts";
 import type { OpSyntax } from "../text/format/syntax.ts";
 import type { Type } from "../type.ts";
+import { hashKey } from "../uniqued.ts";
 import type { Value } from "../value.ts";
 import { type Arity, anyRegion, type RegionRule, type SuccessorRule, successor, variadic } from "./arity.ts";
 import type { Declaration, Signature, View } from "./declaration.ts";
@@ -118,6 +119,11 @@ export class OpInfo {
     if (!this.isRegistered) return op.properties[0];
     const entries = this.inherentAttributes(op);
     return entries.length > 0 ? DictionaryAttr.get(op.context, entries) : undefined;
+  }
+
+  /** A hash that is equal for ops with equal properties. */
+  hashProperties(op: Operation): number {
+    return hashKey(op.properties);
   }
 
   /** Moves the entries that are named like properties into `properties`, and gives the rest. */
