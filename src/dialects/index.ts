@@ -4,6 +4,7 @@ import * as arith from "./arith/index.ts";
 import * as cf from "./cf/index.ts";
 import * as func from "./func/index.ts";
 import * as index from "./index-ops/index.ts";
+import * as llvm from "./llvm/index.ts";
 import * as math from "./math/index.ts";
 import * as memref from "./memref/index.ts";
 import * as scf from "./scf/index.ts";
@@ -18,6 +19,7 @@ export const standardDialects: readonly Dialect[] = [
   index.dialect,
   cf.dialect,
   func.dialect,
+  llvm.dialect,
   memref.dialect,
   scf.dialect,
   affine.dialect,

@@ -127,11 +127,16 @@ export class OpInfo {
   }
 
   /** Moves the entries that are named like properties into `properties`, and gives the rest. */
-  extractProperties(attributes: DictionaryAttr, properties: (Attribute | undefined)[]): DictionaryAttr {
+  extractProperties(
+    attributes: DictionaryAttr,
+    properties: (Attribute | undefined)[],
+    withNative = false,
+  ): DictionaryAttr {
     const rest = attributes.entries.filter(([name, value]) => {
       const slot = this.propertySlot(name === "operand_segment_sizes" ? SEGMENT_SIZES : name);
-      if (slot >= 0) properties[slot] = value;
-      return slot < 0;
+      if (slot < 0 || (this.properties[slot].rule.isNative && !withNative)) return true;
+      properties[slot] = value;
+      return false;
     });
     return rest.length === attributes.entries.length ? attributes : DictionaryAttr.get(attributes.context, rest);
   }

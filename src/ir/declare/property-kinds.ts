@@ -43,6 +43,8 @@ export interface PropertyKind<T = unknown, P extends Presence = "single"> {
   readonly defaultValue?: T;
   /** Whether a new op stores the default, which then shows in the generic form. */
   readonly storesDefault?: boolean;
+  /** Whether MLIR stores it as no attribute, so that a discardable attribute of the same name stays apart. */
+  readonly isNative?: boolean;
 }
 
 /** A new kind of property. */

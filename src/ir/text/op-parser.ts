@@ -220,7 +220,7 @@ export class OpParser extends AttributeParser {
 
     const properties = info.isRegistered ? [...info.defaultProperties(context)] : [given];
     const attributes = info.extractProperties(dictionary, properties);
-    if (given instanceof DictionaryAttr) info.extractProperties(given, properties);
+    if (given instanceof DictionaryAttr) info.extractProperties(given, properties, true);
     else if (given && info.isRegistered) this.failOp(`needs a dictionary of properties, not ${given}`);
     return new Operation(
       info,

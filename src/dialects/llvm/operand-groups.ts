@@ -1,0 +1,97 @@
+// A list of lists of operands is stored flat, with the size of each group in a property.
+import {
+  arrayAttr,
+  i32ArrayAttr,
+  type OpParser,
+  type OpPrinter,
+  optional,
+  quote,
+  stringAttr,
+  type Type,
+  typesOf,
+  type Value,
+  type ValueName,
+  type Verdict,
+  variadic,
+  withDefault,
+} from "../../ir/index.ts";
+import { llvmType } from "./type-rules.ts";
+
+/** Cuts `items` into groups of the given sizes. */
+export function splitGroups<T>(items: readonly T[], sizes: readonly number[]): T[][] {
+  let end = 0;
+  return sizes.map((size) => items.slice(end, (end += size)));
+}
+
+/** Checks that `sizes` accounts for exactly `total` operands. */
+export function checkGroups(name: string, sizes: readonly number[], total: number): Verdict {
+  const fits = sizes.every((size) => size >= 0) && sizes.reduce((sum, size) => sum + size, 0) === total;
+  return fits ? undefined : `needs '${name}' to add up to ${total}`;
+}
+
+/** Operands that are not resolved yet, with their types. */
+export interface TypedNames {
+  readonly names: ValueName[];
+  readonly types: Type[];
+}
+
+/** Reads `(%a, %b : i32, f32)` or `()`, adds the operands to `into`, and gives their number. */
+export function parseGroup(parser: OpParser, into: TypedNames): number {
+  return parser.enclosed("()", () => {
+    const names = parser.operands();
+    if (names.length > 0) parser.expect(":");
+    const types = names.length > 0 ? parser.types() : [];
+    if (types.length !== names.length) parser.failOp("needs one type for each operand here");
+    into.names.push(...names);
+    into.types.push(...types);
+    return names.length;
+  });
+}
+
+/** The operands of an op with operand bundles. */
+export const bundleOperands = { op_bundle_operands: variadic(llvmType) };
+/** The properties of an op with operand bundles. */
+export const bundleProperties = {
+  op_bundle_sizes: withDefault(i32ArrayAttr, []),
+  op_bundle_tags: optional(arrayAttr(stringAttr)),
+};
+
+/** An op's operand bundles, as it stores them. */
+export interface Bundles {
+  readonly op_bundle_operands: readonly Value[];
+  readonly op_bundle_sizes: readonly number[];
+  readonly op_bundle_tags: readonly string[] | undefined;
+}
+
+/** Reads `["tag"(%a : i32), ...]`, if that is next. */
+export function parseBundles(parser: OpParser): Bundles {
+  const operands: TypedNames = { names: [], types: [] };
+  const tags: string[] = [];
+  const bundle = (): number => {
+    tags.push(parser.string());
+    return parseGroup(parser, operands);
+  };
+  return {
+    op_bundle_sizes: parser.at("[") ? parser.list("[]", bundle) : [],
+    op_bundle_operands: parser.resolveAll(operands.names, operands.types),
+    op_bundle_tags: tags.length > 0 ? tags : undefined,
+  };
+}
+
+/** Writes the bundles, if there are any. */
+export function printBundles(printer: OpPrinter, bundles: Bundles): void {
+  if (bundles.op_bundle_sizes.length === 0) return;
+  printer.write(" [");
+  printer.commaSeparated(splitGroups(bundles.op_bundle_operands, bundles.op_bundle_sizes), (operands, i) => {
+    printer.write(quote(bundles.op_bundle_tags?.[i] ?? ""));
+    if (operands.length > 0) printer.print`(${operands} : ${typesOf(operands)})`;
+    else printer.write("()");
+  });
+  printer.write("]");
+}
+
+/** Checks that the parts of the bundles agree. */
+export function checkBundles({ op_bundle_operands, op_bundle_sizes, op_bundle_tags = [] }: Bundles): Verdict {
+  if (op_bundle_tags.length !== op_bundle_sizes.length) return "needs one tag for each operand bundle";
+  return checkGroups("op_bundle_sizes", op_bundle_sizes, op_bundle_operands.length);
+}
