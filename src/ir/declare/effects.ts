@@ -17,7 +17,9 @@ export interface DeclaredEffect<Name extends string = string> {
   readonly field?: Name;
 }
 
-function declaring(kind: EffectKind): <const Name extends string = never>(field?: Name) => DeclaredEffect<NoInfer<Name>> {
+function declaring(
+  kind: EffectKind,
+): <const Name extends string = never>(field?: Name) => DeclaredEffect<NoInfer<Name>> {
   return (field) => ({ kind, field });
 }
 

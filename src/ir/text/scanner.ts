@@ -63,8 +63,11 @@ export class Scanner {
     throw new CompileError(errorAt(this.locate(offset), message, ...notes));
   }
 
-  /** Gives up because `what` is missing. If the line has ended, that is where it was missed. */
-  expected(what: string): never {
+  /**
+   * Gives up because `what` is missing. Punctuation and operands are missed where the line ended, and words where
+   * they should start.
+   */
+  expected(what: string, isWord = false): never {
     const next = /[%^#!@]?[\w$.]{1,40}|./suy;
     next.lastIndex = this.offset;
     const [token] = next.exec(this.text) ?? [];
