@@ -1,5 +1,12 @@
 import { type Dialect, defineDialect } from "../../ir/index.ts";
 import { FastMathAttr, OverflowAttr } from "./attributes.ts";
+import { arithmeticPatterns } from "./canonicalize/arithmetic.ts";
+import { castPatterns } from "./canonicalize/cast.ts";
+import { comparisonPatterns } from "./canonicalize/comparison.ts";
+import { castFolds } from "./folds/cast.ts";
+import { comparisonFolds } from "./folds/comparison.ts";
+import { floatFolds } from "./folds/float.ts";
+import { integerFolds } from "./folds/integer.ts";
 import * as ops from "./ops.ts";
 
 export * from "./attributes.ts";
@@ -12,5 +19,7 @@ export * from "./type-rules.ts";
 export const dialect: Dialect = defineDialect("arith", {
   ops: [ops],
   attributes: [FastMathAttr, OverflowAttr],
+  folds: [...integerFolds, ...floatFolds, ...castFolds, ...comparisonFolds],
+  canonicalizations: [...arithmeticPatterns, ...castPatterns, ...comparisonPatterns],
   materializeConstant: ops.materializeConstant,
 });

@@ -1,4 +1,6 @@
 import { type Dialect, defineDialect, IntegerAttr } from "../../ir/index.ts";
+import { canonicalizations } from "./canonicalize.ts";
+import { folds } from "./folds.ts";
 import * as ops from "./ops.ts";
 
 export * from "./ops.ts";
@@ -7,6 +9,8 @@ export * from "./ops.ts";
 export const dialect: Dialect = defineDialect("index", {
   ops: [ops],
   attributes: [ops.CmpPredicateAttr],
+  folds,
+  canonicalizations,
   materializeConstant(value, type, context, loc) {
     if (!(value instanceof IntegerAttr) || value.type !== type) return undefined;
     if (type === context.i1) return ops.BoolConstantOp.build(context, loc, { value }).op;
