@@ -9,9 +9,10 @@ import {
   type Value,
 } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
-import { type Mixed, staticPart } from "../mixed-values.ts";
-import { CastOp, DimOp, ReinterpretCastOp, SubViewOp, sliceParts } from "./ops/index.ts";
+import { type Mixed, splitMixed, staticPart } from "../mixed-values.ts";
+import { CastOp, DimOp, ExpandShapeOp, LoadOp, ReinterpretCastOp, SubViewOp, sliceParts } from "./ops/index.ts";
 import { stridedLike } from "./types/layouts.ts";
+import { inferExpandedType, type Reassociation } from "./types/reshape.ts";
 import { inferRankReducedSubViewType, inferSubViewType, type Slice } from "./types/subview.ts";
 
 /** A value as it is, or a new `index` constant for a number. */
@@ -46,6 +47,31 @@ export function reinterpretCast(builder: Builder, source: Value<BaseMemRefType>,
   const layout = { strides: slice.strides.map(staticPart), offset: staticPart(slice.offsets[0]) };
   const result = stridedLike(source.type, slice.sizes.map(staticPart), layout);
   return builder.value(ReinterpretCastOp, { source, result, ...sliceParts(slice) });
+}
+
+/** Builds an expand_shape. Unless it is given, the type has the numbers among `sizes`. */
+export function expandShape(
+  builder: Builder,
+  src: Value<MemRefType>,
+  reassociation: Reassociation,
+  sizes: readonly Mixed[],
+  result: MemRefType = inferExpandedType(src.type, sizes.map(staticPart), reassociation),
+): Value<MemRefType> {
+  const { statics, dynamics } = splitMixed(sizes);
+  return builder.value(ExpandShapeOp, {
+    src,
+    reassociation,
+    static_output_shape: statics,
+    output_shape: dynamics,
+    result,
+  });
+}
+
+/** Reads an entry of the shape that a `memref.reshape` is given, as an index. */
+export function loadSize(builder: Builder, shape: Value, dim: Value): Value {
+  const size = builder.value(LoadOp, { memref: shape, indices: [dim] });
+  const { index } = builder.context;
+  return size.type === index ? size : builder.value(arith.IndexCastOp, { in: size, out: index });
 }
 
 /** `source`, through a `memref.cast` unless it has the type already. */

@@ -1,5 +1,15 @@
 // Lets an op look through the `memref.cast`s that feed it.
-import { DYNAMIC, IN_PLACE, MemRefType, type Operation, type Value } from "../../ir/index.ts";
+import {
+  DYNAMIC,
+  IN_PLACE,
+  MemRefType,
+  type Operation,
+  type OpLike,
+  operationOf,
+  type Rewriter,
+  type Value,
+} from "../../ir/index.ts";
+import { castTo } from "./builders.ts";
 import { CastOp } from "./ops/index.ts";
 
 /**
@@ -25,4 +35,9 @@ export function sourceOfForgetfulCast(value: Value): Value<MemRefType> | undefin
     ({ shape, strided }) => strided && [...shape, ...strided.strides, strided.offset],
   );
   return from && to?.every((extent, i) => extent === DYNAMIC || from[i] !== DYNAMIC) ? source : undefined;
+}
+
+/** Replaces an op that gives a memref with one of a more precise type, and casts that back for the users. */
+export function replaceWithCast(rewriter: Rewriter, target: OpLike, replacement: Value): void {
+  rewriter.replace(target, castTo(rewriter, replacement, operationOf(target).results[0].type));
 }

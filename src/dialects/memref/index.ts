@@ -1,5 +1,12 @@
 import { type Dialect, defineDialect } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
+import { allocaScopePatterns } from "./canonicalize/alloca-scope.ts";
+import { allocationPatterns } from "./canonicalize/allocation.ts";
+import { copyPatterns } from "./canonicalize/copy.ts";
+import { reinterpretCastPatterns } from "./canonicalize/reinterpret-cast.ts";
+import { reshapePatterns } from "./canonicalize/reshape.ts";
+import { subViewPatterns } from "./canonicalize/subview.ts";
+import { folds } from "./folds.ts";
 import * as ops from "./ops/index.ts";
 
 export * from "./builders.ts";
@@ -14,5 +21,14 @@ export * from "./view-like.ts";
 /** Buffers: allocating them, reading and writing them, and viewing them in other shapes. */
 export const dialect: Dialect = defineDialect("memref", {
   ops: [ops],
+  folds,
+  canonicalizations: [
+    ...allocationPatterns,
+    ...allocaScopePatterns,
+    ...copyPatterns,
+    ...reinterpretCastPatterns,
+    ...reshapePatterns,
+    ...subViewPatterns,
+  ],
   materializeConstant: arith.materializeConstant,
 });

@@ -18,10 +18,11 @@ import {
   signlessIntegerOrIndex,
   Trait,
   type Verdict,
+  type ViewOf,
   variadic,
   where,
 } from "../../../ir/index.ts";
-import { checkMixedList, DynamicIndexList } from "../../mixed-values.ts";
+import { checkMixedList, DynamicIndexList, type Mixed, mergeMixed } from "../../mixed-values.ts";
 import {
   checkSameSpace,
   checkSameStorage,
@@ -60,6 +61,11 @@ export const ExpandShapeOp = defineOp("memref.expand_shape", {
     );
   },
 });
+
+/** The size of each dimension of an expand_shape's result. */
+export function outputShapeOf(expand: ViewOf<typeof ExpandShapeOp>): Mixed[] {
+  return mergeMixed(expand.static_output_shape, expand.output_shape);
+}
 
 export const CollapseShapeOp = defineOp("memref.collapse_shape", {
   summary: "Views a memref with each group of dimensions, which must have no gaps, merged into one.",
@@ -125,7 +131,6 @@ export const ReshapeOp = defineOp("memref.reshape", {
     ),
   },
   results: { result: unstrided },
-  // MLIR calls this op pure, and so may move it past a store to the shape.
   effects: [reads("shape")],
   format: "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
   resultNames: () => "reshape",

@@ -111,8 +111,7 @@ export function droppedDims(subview: ViewOf<typeof SubViewOp>): boolean[] {
   const { source, result } = subview;
   if (source.type.rank === result.type.rank) return source.type.shape.map(() => false);
   const full = inferSubViewType(source.type, sliceOf(subview));
-  // A fold may have given the source a more static type than the one that the result was inferred from.
-  const dropped = droppedDimsOf(full, result.type) ?? rankReductionMask(full.shape, result.type.shape);
+  const dropped = droppedDimsOf(full, result.type);
   if (!dropped) throw new TypeError(`${result.type} is not a reduction of ${full}`);
   return dropped;
 }

@@ -51,6 +51,12 @@ export function layoutMap({ layout, rank }: MemRefType): AffineMap {
   return new AffineMap(rank, symbols, [address]);
 }
 
+/** Whether the type fixes every size and stride, and the offset. */
+export function isFullyStatic({ hasStaticShape, layout, strided }: MemRefType): boolean {
+  if (!hasStaticShape || !strided) return false;
+  return !layout || (strided.offset !== DYNAMIC && !strided.strides.includes(DYNAMIC));
+}
+
 /** Whether two sizes, strides or offsets may be equal at run time. */
 export function extentsAgree(a: number, b: number): boolean {
   return a === b || a === DYNAMIC || b === DYNAMIC;
@@ -66,10 +72,7 @@ function layoutsAgree(a: MemRefType, b: MemRefType): boolean {
   if (a.layout === b.layout) return true;
   const [x, y] = [a.strided, b.strided];
   if (!x || !y || !extentsAgree(x.offset, y.offset)) return false;
-  // No address depends on the stride of a dimension of one element.
-  return x.strides.every(
-    (stride, dim) => a.shape[dim] === 1 || b.shape[dim] === 1 || extentsAgree(stride, y.strides[dim]),
-  );
+  return x.strides.every((stride, dim) => extentsAgree(stride, y.strides[dim]));
 }
 
 /** How the elements or memory spaces of two memrefs differ, if they do. */

@@ -13,12 +13,13 @@ import { extentsAgree, hasIdentityLayout, stridedLike, stridesAndOffset } from "
 /** For each dimension of the lower-rank type, the consecutive dimensions of the higher-rank type that make it up. */
 export type Reassociation = readonly (readonly number[])[];
 
+function mergedSize(sizes: Shape): number {
+  return sizes.includes(DYNAMIC) ? DYNAMIC : sizes.reduce(multiplyExtents, 1);
+}
+
 /** The size of each group of dimensions. */
 export function collapsedShape(expanded: Shape, reassociation: Reassociation): number[] {
-  return reassociation.map((group) => {
-    const sizes = group.map((dim) => expanded[dim]);
-    return sizes.includes(DYNAMIC) ? DYNAMIC : sizes.reduce(multiplyExtents, 1);
-  });
+  return reassociation.map((group) => mergedSize(group.map((dim) => expanded[dim])));
 }
 
 /** What is wrong, if `reassociation` does not turn one shape into the other. */
@@ -101,4 +102,38 @@ export function inferTransposedType(source: MemRefType, permutation: AffineMap):
   const { strides, offset } = stridesAndOffset(source);
   const permute = (list: readonly number[]): number[] => (permutation.projectedDims ?? []).map((dim) => list[dim]);
   return stridedLike(source, permute(source.shape), { strides: permute(strides), offset });
+}
+
+/** The first way to cut `expanded` into groups with the sizes `collapsed`, as the group of each dimension. */
+function earliestGrouping(expanded: Shape, collapsed: Shape): number[] | undefined {
+  const deadEnds = new Set<number>();
+  const cutFrom = (start: number, group: number): number[] | undefined => {
+    if (group === collapsed.length) return start === expanded.length ? [] : undefined;
+    const state = start * collapsed.length + group;
+    if (deadEnds.has(state)) return undefined;
+    for (let end = start + 1; end <= expanded.length; end++) {
+      const sizes = expanded.slice(start, end);
+      const rest = mergedSize(sizes) === collapsed[group] ? cutFrom(end, group + 1) : undefined;
+      if (rest) return [...sizes.map(() => group), ...rest];
+    }
+    deadEnds.add(state);
+    return undefined;
+  };
+  return cutFrom(0, 0);
+}
+
+/** The groups that turn one shape into the other, if the sizes leave no choice but where to put dimensions of size 1. */
+export function inferReassociation(expanded: Shape, collapsed: Shape): Reassociation | undefined {
+  if (collapsed.length === 0) return expanded.every((size) => size === 1) ? [] : undefined;
+  const forwards = earliestGrouping(expanded, collapsed);
+  const backwards = earliestGrouping(expanded.toReversed(), collapsed.toReversed())?.reverse();
+  const isSettled = (group: number, dim: number): boolean =>
+    expanded[dim] === 1 || backwards?.[dim] === collapsed.length - 1 - group;
+  if (!forwards?.every(isSettled)) return undefined;
+  return collapsed.map((_, group) => forwards.flatMap((each, dim) => (each === group ? [dim] : [])));
+}
+
+/** Whether the total of a shape tells each of its sizes. */
+export function hasAtMostOneUnknown(sizes: Shape): boolean {
+  return sizes.indexOf(DYNAMIC) === sizes.lastIndexOf(DYNAMIC);
 }
