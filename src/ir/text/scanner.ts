@@ -75,7 +75,7 @@ export class Scanner {
     const isStray = token !== undefined && (codePoint < 32 || codePoint > 126);
     const found = isStray ? `the character U+${codePoint.toString(16).toUpperCase().padStart(4, "0")}` : `'${token}'`;
     const isOnNewLine =
-      !isStray && this.previousEnd > 0 && this.text.slice(this.previousEnd, this.offset).includes("\n");
+      !isWord && !isStray && this.previousEnd > 0 && this.text.slice(this.previousEnd, this.offset).includes("\n");
     this.fail(
       `expected ${what}, but ${token ? `found ${found}` : "the input ends"}`,
       isOnNewLine ? this.previousEnd : this.offset,
@@ -108,7 +108,7 @@ export class Scanner {
 
   /** Takes each piece of punctuation or keyword in turn. */
   expect(token: string, ...more: string[]): void {
-    if (!this.accept(token)) this.expected(`'${token}'`);
+    if (!this.accept(token)) this.expected(`'${token}'`, isIn(LETTER, token.charCodeAt(0)));
     for (const next of more) this.expect(next);
   }
 
@@ -196,7 +196,7 @@ export class Scanner {
   /** The text of an unsigned decimal, hexadecimal or floating-point literal. */
   numberLiteral(what = "a number"): string {
     NUMBER.lastIndex = this.offset;
-    return NUMBER.test(this.text) ? this.take(NUMBER.lastIndex) : this.expected(what);
+    return NUMBER.test(this.text) ? this.take(NUMBER.lastIndex) : this.expected(what, true);
   }
 
   /** The digits of a decimal number, and nothing after them, so that `0x4` is two dimensions. */

@@ -35,11 +35,6 @@ function markLive(table: Operation, isHidden: boolean, live: Set<Operation>, sym
   });
   for (let owner = pending.pop(); owner; owner = pending.pop()) {
     owner.walk((op) => {
-      if (!op.info.isRegistered && op.regions.length === 1) {
-        throw new CompileError(
-          opError(op, "is unknown and may hold symbols of its own, so the unused ones cannot be told"),
-        );
-      }
       for (const { path } of [...op.properties, op.attributes].flatMap(referencesIn)) {
         for (const length of path.keys())
           reach(symbols.lookup(op.parentOp ?? table, path[0], ...path.slice(1, length + 1)));
