@@ -1,4 +1,5 @@
 import type { AnyPassDefinition } from "./pass.ts";
+import { convertToLLVM } from "./to-llvm/convert-to-llvm.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
 import { cse } from "./transforms/cse.ts";
 import { loopInvariantCodeMotion } from "./transforms/licm.ts";
@@ -15,4 +16,5 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   reconcileUnrealizedCasts,
   // Within and between the upper dialects
   // To the LLVM dialect
+  convertToLLVM,
 ];

@@ -26,12 +26,14 @@ export interface Conversion<Converter extends TypeConverter> {
   readonly full?: boolean;
   /** Whether an op is folded before any pattern is tried, as is the default. */
   readonly fold?: boolean;
+  /** Whether blocks that cannot be reached stay as they are, as they do in MLIR. */
+  readonly reachableOnly?: boolean;
   /** Explains why an op is left, in words that go on from its name. */
   readonly explain?: (op: Operation) => string | Diagnostic | undefined;
 }
 
 /** Depth first from the entry, so that definitions come before their uses; then the blocks that cannot be reached. */
-function blocksInDominanceOrder(region: Region): Iterable<Block> {
+function blocksInDominanceOrder(region: Region, reachableOnly = false): Iterable<Block> {
   if (region.first === region.last) return region.blocks;
   const order = new Set<Block>();
   const pending = [region.entry];
@@ -40,7 +42,7 @@ function blocksInDominanceOrder(region: Region): Iterable<Block> {
     order.add(block);
     for (const successor of block.successors.reverse()) pending.push(successor);
   }
-  for (const block of region.blocks) order.add(block);
+  if (!reachableOnly) for (const block of region.blocks) order.add(block);
   return order;
 }
 
@@ -69,7 +71,7 @@ class ConversionDriver<Converter extends TypeConverter> {
 
   private collectInside(parent: Operation, pending: Operation[]): void {
     for (const region of parent.regions) {
-      for (const block of blocksInDominanceOrder(region)) {
+      for (const block of blocksInDominanceOrder(region, this.conversion.reachableOnly)) {
         for (let op = block.first; op; op = op.next) {
           pending.push(op);
           if (op.regions.length > 0) this.collectInside(op, pending);

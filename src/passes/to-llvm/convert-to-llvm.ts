@@ -1,0 +1,27 @@
+import { CompileError, didYouMean, errorAt } from "../../ir/index.ts";
+import { booleanOption, listOption, stringOption } from "../options.ts";
+import { definePass } from "../pass.ts";
+import { dialectPatterns } from "./dialect-patterns.ts";
+import { applyLLVMPatterns } from "./pattern.ts";
+
+export const convertToLLVM = definePass("convert-to-llvm", {
+  summary: "Lowers the ops of every dialect that goes straight to the LLVM dialect.",
+  options: {
+    filterDialects: listOption(stringOption("Lower only these dialects.")),
+    dynamic: booleanOption("Accepted for MLIR's sake; it changes nothing."),
+    allowPatternRollback: booleanOption("Accepted for MLIR's sake; no pattern is ever rolled back.", true),
+  },
+  run(op, { filterDialects }) {
+    const known = Object.keys(dialectPatterns);
+    const unknown = filterDialects.find((name) => !known.includes(name));
+    if (unknown !== undefined) {
+      const hint = didYouMean(unknown, known) || `; the choices are ${known.join(", ")}`;
+      throw new CompileError(errorAt(op.loc, `convert-to-llvm has no patterns for a dialect '${unknown}'${hint}`));
+    }
+    const chosen = filterDialects.length > 0 ? filterDialects : known;
+    applyLLVMPatterns(
+      op,
+      chosen.flatMap((name) => dialectPatterns[name]()),
+    );
+  },
+});

@@ -1,0 +1,86 @@
+// The functions and strings that lowered code needs from its module.
+import { FuncOp } from "../../dialects/func/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import {
+  CompileError,
+  DenseElementsAttr,
+  errorAt,
+  InsertionPoint,
+  noteAt,
+  type Operation,
+  type SymbolTable,
+  symbolName,
+  TensorType,
+  type Type,
+  typesOf,
+  type Value,
+} from "../../ir/index.ts";
+import { offsetPointer } from "./instructions.ts";
+import { isLean } from "./lean.ts";
+import type { LLVMRewriter } from "./pattern.ts";
+
+/** The symbols of the module in which the rewriter stands. */
+export function moduleSymbols(rewriter: LLVMRewriter): SymbolTable {
+  const { parentOp } = rewriter.block;
+  const table = parentOp && rewriter.symbols.around(parentOp);
+  if (!table) throw new CompileError(errorAt(rewriter.loc, "this op can be lowered only inside a module"));
+  return table;
+}
+
+function addToModule(rewriter: LLVMRewriter, table: SymbolTable, build: () => { op: Operation }): Operation {
+  const { op } = rewriter.at(InsertionPoint.atStart(table.op.regions[0].entry), build);
+  table.add(op);
+  return op;
+}
+
+/** The module's function of this name, which is declared at the top of the module if there is none. */
+export function lookupOrDeclareFunction(rewriter: LLVMRewriter, name: string, type: llvm.LLVMFunctionType): Operation {
+  const table = moduleSymbols(rewriter);
+  const known = table.lookup(name);
+  if (!known)
+    return addToModule(rewriter, table, () =>
+      rewriter.create(llvm.LLVMFuncOp, { sym_name: name, function_type: type, loc: table.op.loc }),
+    );
+  // A lean lowering converts every function before it ends.
+  if (known.info === llvm.LLVMFuncOp || (known.info === FuncOp && isLean(rewriter))) return known;
+  const wayOut = known.info === FuncOp ? "run --convert-func-to-llvm first, or use --lower-to-llvm" : "rename it";
+  throw new CompileError(
+    errorAt(
+      rewriter.loc,
+      `this op is lowered to a call of ${symbolName(name)}, but that name belongs to a '${known.name}'; ${wayOut}`,
+      noteAt(known.loc, "it is defined here"),
+    ),
+  );
+}
+
+/** Calls a function of the C library or of the runtime, declaring it if need be. Gives its result, if it has one. */
+export function callFunction(
+  rewriter: LLVMRewriter,
+  name: string,
+  operands: readonly Value[],
+  result?: Type,
+): readonly Value[] {
+  const { context } = rewriter;
+  const type = llvm.LLVMFunctionType.get(result ?? llvm.LLVMVoidType.get(context), typesOf(operands));
+  const declared = llvm.LLVMFuncOp.match(lookupOrDeclareFunction(rewriter, name, type));
+  if (declared?.function_type === type)
+    return rewriter.create(llvm.CallOp, { callee: name, callee_operands: operands, result }).op.results;
+  // The program declares the function in its own way, say `puts` with a result. A call through its address need not agree.
+  const address = rewriter.value(llvm.AddressOfOp, { global_name: name, res: llvm.LLVMPointerType.get(context) });
+  return rewriter.create(llvm.CallOp, { callee_operands: [address, ...operands], result }).op.results;
+}
+
+/** The address of a new constant that holds `text` as C does. Its name starts with `stem`. */
+export function stringConstant(rewriter: LLVMRewriter, stem: string, text: string): Value {
+  const { context } = rewriter;
+  const table = moduleSymbols(rewriter);
+  const name = table.freshName(stem);
+  const bytes = new TextEncoder().encode(`${text}\0`);
+  const type = llvm.LLVMArrayType.get(context.i8, bytes.length);
+  const value = DenseElementsAttr.fromBytes(TensorType.get([bytes.length], context.i8), bytes);
+  addToModule(rewriter, table, () =>
+    rewriter.create(llvm.GlobalOp, { sym_name: name, global_type: type, constant: true, linkage: "private", value }),
+  );
+  const address = rewriter.value(llvm.AddressOfOp, { global_name: name, res: llvm.LLVMPointerType.get(context) });
+  return offsetPointer(rewriter, address, type, [0]);
+}

@@ -1,0 +1,115 @@
+// Shorthands for the LLVM ops that lowerings make most.
+import * as llvm from "../../dialects/llvm/index.ts";
+import { type Block, type Builder, IntegerAttr, IntegerType, type Type, type Value } from "../../ir/index.ts";
+import { insertedValue, isLean, knownInteger, sharedConstant } from "./lean.ts";
+
+/** `llvm.mlir.constant(4 : index) : i64`, where `type` is what `index` becomes. */
+export function indexConstant(builder: Builder, type: Type, number: number): Value {
+  return sharedConstant(builder, type, number, () =>
+    builder.value(llvm.ConstantOp, { value: IntegerAttr.get(builder.context.index, number), res: type }),
+  );
+}
+
+/** `llvm.mlir.constant(4 : i32) : i32` */
+export function integerConstant(builder: Builder, type: IntegerType, number: number | bigint): Value {
+  return builder.value(llvm.ConstantOp, { value: IntegerAttr.get(type, number), res: type });
+}
+
+/** `lhs + rhs` or `lhs * rhs` without an op, if one side is `neutral` or both are constants. */
+function simplify(
+  builder: Builder,
+  lhs: Value,
+  rhs: Value,
+  neutral: bigint,
+  combine: (a: bigint, b: bigint) => bigint,
+): Value | undefined {
+  if (!isLean(builder)) return undefined;
+  const [a, b] = [knownInteger(lhs), knownInteger(rhs)];
+  if (a === neutral) return rhs;
+  if (b === neutral) return lhs;
+  const result = a !== undefined && b !== undefined ? Number(combine(a, b)) : Number.NaN;
+  return Number.isSafeInteger(result) ? indexConstant(builder, lhs.type, result) : undefined;
+}
+
+/** The sum of two indices. */
+export function add(builder: Builder, lhs: Value, rhs: Value, overflowFlags?: llvm.IntegerOverflowFlags): Value {
+  return simplify(builder, lhs, rhs, 0n, (a, b) => a + b) ?? builder.value(llvm.AddOp, { lhs, rhs, overflowFlags });
+}
+
+/** The product of two indices. */
+export function multiply(builder: Builder, lhs: Value, rhs: Value, overflowFlags?: llvm.IntegerOverflowFlags): Value {
+  const zero = isLean(builder) ? [lhs, rhs].find((factor) => knownInteger(factor) === 0n) : undefined;
+  return (
+    zero ?? simplify(builder, lhs, rhs, 1n, (a, b) => a * b) ?? builder.value(llvm.MulOp, { lhs, rhs, overflowFlags })
+  );
+}
+
+/** The difference of two indices. */
+export function subtract(builder: Builder, lhs: Value, rhs: Value): Value {
+  return builder.value(llvm.SubOp, { lhs, rhs });
+}
+
+/** An integer without a sign, in another width. */
+export function resizeUnsigned(builder: Builder, arg: Value, res: IntegerType): Value {
+  if (arg.type === res) return arg;
+  const widens = arg.is(IntegerType) && arg.type.width < res.width;
+  return widens ? builder.value(llvm.ZExtOp, { arg, res }) : builder.value(llvm.TruncOp, { arg, res });
+}
+
+/** A pointer in the address space of `res`. */
+export function castPointer(builder: Builder, arg: Value, res: Type): Value {
+  return arg.type === res ? arg : builder.value(llvm.AddrSpaceCastOp, { arg, res });
+}
+
+/** A field of a struct or array. */
+export function extractValue(builder: Builder, container: Value, position: readonly number[]): Value {
+  const known = isLean(builder) ? insertedValue(container, position) : undefined;
+  return known ?? builder.value(llvm.ExtractValueOp, { container, position });
+}
+
+/** `llvm.getelementptr`: the address of something within an array of `elementType` that starts at `base`. */
+export function offsetPointer(
+  builder: Builder,
+  base: Value,
+  elementType: Type,
+  indices: readonly (number | Value)[],
+  noWrapFlags?: llvm.GEPNoWrapFlags,
+): Value {
+  if (
+    isLean(builder) &&
+    indices.every((index) => (typeof index === "number" ? index === 0 : knownInteger(index) === 0n))
+  )
+    return base;
+  return llvm.buildGEP(builder, elementType, base, indices, noWrapFlags);
+}
+
+/** The bytes that `count` values of `type` take in an array, as an `indexType`. LLVM works it out for the target. */
+export function sizeInBytes(builder: Builder, indexType: Type, type: Type, count: number | Value = 1): Value {
+  const zero = builder.value(llvm.ZeroOp, { res: llvm.LLVMPointerType.get(builder.context) });
+  return builder.value(llvm.PtrToIntOp, { arg: offsetPointer(builder, zero, type, [count]), res: indexType });
+}
+
+/** Reads a value of `type`. */
+export function load(builder: Builder, type: Type, addr: Value): Value {
+  return builder.value(llvm.LoadOp, { addr, res: type });
+}
+
+/** Writes a value. */
+export function store(builder: Builder, value: Value, addr: Value): void {
+  builder.create(llvm.StoreOp, { value, addr });
+}
+
+/** Room on the stack for `arraySize` values of `type`. */
+export function alloca(builder: Builder, type: Type, arraySize: Value): Value {
+  return builder.value(llvm.AllocaOp, { elem_type: type, arraySize, res: llvm.LLVMPointerType.get(builder.context) });
+}
+
+/** Copies `len` bytes between places that do not overlap. */
+export function copyBytes(builder: Builder, dst: Value, src: Value, len: Value): void {
+  builder.create(llvm.MemcpyOp, { dst, src, len, isVolatile: false });
+}
+
+/** Ends the block with a jump. */
+export function jump(builder: Builder, dest: Block, destOperands: readonly Value[] = []): void {
+  builder.create(llvm.BrOp, { dest, destOperands });
+}

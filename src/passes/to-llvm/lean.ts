@@ -1,0 +1,74 @@
+// What `--lower-to-llvm` does differently when it builds an op: it shares constants, and reuses the values that it already has.
+import * as llvm from "../../dialects/llvm/index.ts";
+import {
+  type Block,
+  type Builder,
+  InsertionPoint,
+  IntegerAttr,
+  isTriviallyDead,
+  type Operation,
+  sameElements,
+  Trait,
+  type Type,
+  type Value,
+} from "../../ir/index.ts";
+
+/** The index constants at the top of each function, by its entry block. */
+type ConstantPools = Map<Block, Map<number, Value>>;
+
+const leanBuilders = new WeakMap<object, ConstantPools>();
+
+/** Makes every builder that works for `converter` lean. */
+export function markLean(converter: object): void {
+  leanBuilders.set(converter, new Map());
+}
+
+function poolsOf(builder: Builder & { readonly converter?: object }): ConstantPools | undefined {
+  return builder.converter && leanBuilders.get(builder.converter);
+}
+
+/** Whether `builder` makes the least IR that it can, and not the IR that MLIR makes. */
+export function isLean(builder: Builder): boolean {
+  return poolsOf(builder) !== undefined;
+}
+
+/** Calls `build`; or, for a lean builder, gives the constant that it made for the same number at the top of the region. */
+export function sharedConstant(builder: Builder, type: Type, number: number, build: () => Value): Value {
+  const pools = poolsOf(builder);
+  const entry = pools && builder.block.region?.first;
+  if (!pools || !entry) return build();
+  let pool = pools.get(entry);
+  if (!pool) pools.set(entry, (pool = new Map()));
+  let constant = pool.get(number);
+  if (constant?.type !== type) pool.set(number, (constant = builder.at(InsertionPoint.atStart(entry), build)));
+  return constant;
+}
+
+/** The integer that an `llvm.mlir.constant` gives `value`. */
+export function knownInteger(value: Value): bigint | undefined {
+  const attribute = llvm.ConstantOp.producerOf(value)?.value;
+  return attribute instanceof IntegerAttr ? attribute.value : undefined;
+}
+
+/** What a chain of `llvm.insertvalue` has put at `position` of `aggregate`. */
+export function insertedValue(aggregate: Value, position: readonly number[]): Value | undefined {
+  for (
+    let link = llvm.InsertValueOp.producerOf(aggregate);
+    link;
+    link = llvm.InsertValueOp.producerOf(link.container)
+  ) {
+    const written = link.position;
+    if (sameElements(written, position)) return link.value;
+    if (written.every((step, i) => step === (position[i] ?? step))) break;
+  }
+  return undefined;
+}
+
+/** Erases the pure ops among `candidates` that have no uses, and those that only they used. Empties the list. */
+export function sweep(candidates: Operation[]): void {
+  for (let op = candidates.pop(); op; op = candidates.pop()) {
+    if (!op.block || !op.hasTrait(Trait.Pure) || !isTriviallyDead(op)) continue;
+    op.erase();
+    for (const { value } of op.operandUses) if (value.definingOp && !value.hasUses) candidates.push(value.definingOp);
+  }
+}

@@ -1,0 +1,97 @@
+// How to write a pattern, and a pass, that lowers to the LLVM dialect.
+import * as llvm from "../../dialects/llvm/index.ts";
+import {
+  type Adaptor,
+  IntegerType,
+  type MatchResult,
+  ModuleOp,
+  NO_MATCH,
+  type OpDefinition,
+  type Operation,
+  type Signature,
+  UnrealizedConversionCastOp,
+  type View,
+} from "../../ir/index.ts";
+import {
+  applyConversion,
+  type Conversion,
+  type ConversionPattern,
+  type ConversionRewriter,
+  ConversionTarget,
+  conversionPattern,
+} from "../conversion/index.ts";
+import { integerOption, type PassOption } from "../options.ts";
+import { definePass, type PassDefinition } from "../pass.ts";
+import { markLean } from "./lean.ts";
+import { withBoundedStack } from "./stack-slots.ts";
+import { type LLVMLoweringOptions, LLVMTypeConverter } from "./type-converter.ts";
+
+/** The rewriter that a lowering to LLVM gets. Its `converter` has the index type and the options. */
+export type LLVMRewriter = ConversionRewriter<LLVMTypeConverter>;
+/** A lowering of one kind of op to the LLVM dialect. */
+export type LLVMPattern = ConversionPattern<LLVMTypeConverter>;
+
+/** Declares a lowering. It is tried only if every operand and result has an LLVM type; `adaptor` has the converted operands. */
+export function llvmPattern<S extends Signature>(
+  root: OpDefinition<S>,
+  lower: (op: View<S>, adaptor: Adaptor<S>, rewriter: LLVMRewriter) => MatchResult,
+  benefit = 1,
+): LLVMPattern {
+  const { apply } = conversionPattern(root, lower);
+  const hasLLVMResults = (op: Operation, { converter }: LLVMRewriter): boolean =>
+    op.results.every(({ type }) => converter.convertType(type));
+  return { root, benefit, apply: (op, rewriter) => (hasLLVMResults(op, rewriter) ? apply(op, rewriter) : NO_MATCH) };
+}
+
+/** The ops that a lowering to LLVM leaves alone. */
+export function llvmTarget(): ConversionTarget {
+  return new ConversionTarget().legal(llvm.dialect, UnrealizedConversionCastOp, ModuleOp);
+}
+
+/** Lowers the ops inside `root` that the patterns cover, and leaves the others, with casts between the two. */
+export function applyLLVMPatterns(
+  root: Operation,
+  patterns: readonly LLVMPattern[],
+  options: LLVMLoweringOptions | LLVMTypeConverter = {},
+  settings: Partial<Pick<Conversion<LLVMTypeConverter>, "target" | "full" | "explain">> = {},
+): void {
+  const converter = options instanceof LLVMTypeConverter ? options : new LLVMTypeConverter(root.context, options);
+  const { lean = false } = converter.options;
+  if (lean) markLean(converter);
+  withBoundedStack(converter, () =>
+    applyConversion(root, {
+      target: llvmTarget(),
+      patterns,
+      converter,
+      fold: !lean,
+      reachableOnly: !lean,
+      ...settings,
+    }),
+  );
+}
+
+const anyInteger = integerOption("The width of 'index' in bits; 0 means 64.", 0);
+
+/** The `index-bitwidth` option of the passes that lower to LLVM. */
+export const indexBitwidth: PassOption<number> = {
+  ...anyInteger,
+  description: "a number of bits",
+  parse(text) {
+    const width = anyInteger.parse(text);
+    return width !== undefined && width >= 0 && width <= IntegerType.MAX_WIDTH ? width : undefined;
+  },
+};
+
+/** Declares a pass such as `convert-arith-to-llvm`, whose only option is `index-bitwidth`. */
+export function defineLLVMConversionPass(
+  name: string,
+  declaration: { readonly summary: string; readonly anchor?: string; patterns(): readonly LLVMPattern[] },
+): PassDefinition<{ indexBitwidth: PassOption<number> }> {
+  const { summary, anchor, patterns } = declaration;
+  return definePass(name, {
+    summary,
+    anchor,
+    options: { indexBitwidth },
+    run: (op, options) => applyLLVMPatterns(op, patterns(), options),
+  });
+}
