@@ -78,6 +78,7 @@ export const IndexSwitchOp = defineOp("scf.index_switch", {
       if (seen.has(value)) return `has the case ${value} twice`;
       seen.add(value);
     }
+    if (op.regions.some(({ entry }) => entry.last?.info !== YieldOp)) return "needs its regions to end in 'scf.yield'";
     return checkBranches(op);
   },
   parse(parser) {

@@ -1,14 +1,19 @@
-import { type Dialect, defineDialect } from "../../ir/index.ts";
+import { type Dialect, defineDialect, LoopLike, type OpDefinition, type Signature } from "../../ir/index.ts";
 import * as branches from "./branches.ts";
+import * as forall from "./forall.ts";
 import * as loops from "./loops.ts";
 import * as parallel from "./parallel.ts";
 import { YieldOp } from "./yield.ts";
 
 export * from "./branches.ts";
 export * from "./builders.ts";
+export { boundsOf, ForallOp, InParallelOp } from "./forall.ts";
 export { ConditionOp, ForOp, WhileOp } from "./loops.ts";
 export { ParallelOp, ReduceOp, ReduceReturnOp } from "./parallel.ts";
 export { terminatorOf, YieldOp, yieldedBy } from "./yield.ts";
 
+for (const loop of [loops.ForOp, loops.WhileOp, parallel.ParallelOp, forall.ForallOp] satisfies OpDefinition[])
+  LoopLike.implement<Signature>(loop, ({ op }) => ({ bodies: op.regions }));
+
 /** Structured control flow. */
-export const dialect: Dialect = defineDialect("scf", { ops: [YieldOp, branches, loops, parallel] });
+export const dialect: Dialect = defineDialect("scf", { ops: [YieldOp, branches, loops, parallel, forall] });
