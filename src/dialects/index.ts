@@ -4,6 +4,7 @@ import * as arith from "./arith/index.ts";
 import * as cf from "./cf/index.ts";
 import * as func from "./func/index.ts";
 import * as index from "./index-ops/index.ts";
+import * as linalg from "./linalg/index.ts";
 import * as llvm from "./llvm/index.ts";
 import * as math from "./math/index.ts";
 import * as memref from "./memref/index.ts";
@@ -24,4 +25,5 @@ export const standardDialects: readonly Dialect[] = [
   scf.dialect,
   affine.dialect,
   vector.dialect,
+  linalg.dialect,
 ];

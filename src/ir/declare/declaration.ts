@@ -88,6 +88,8 @@ export interface Behavior<S extends Signature> {
   /** One sentence for the reference. */
   readonly summary?: string;
   readonly traits?: Trait;
+  /** Whether all variadic operand groups have one size, so that the op need not store their sizes. */
+  readonly equalOperandGroups?: boolean;
   /** The names of the ops that this one may stand directly inside. */
   readonly parents?: readonly string[];
   /** An op without effects, and without `Pure` or `RecursiveEffects`, may do anything. */

@@ -66,7 +66,7 @@ export class OpInfo {
     this.successors = new FieldList(this.declaration.successors);
     const kinds = {
       ...declaration?.properties,
-      ...(this.operands.flexibleCount > 1 && { [SEGMENT_SIZES]: i32ArrayAttr }),
+      ...(this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups && { [SEGMENT_SIZES]: i32ArrayAttr }),
     };
     this.properties = Object.entries(kinds).map(([name, rule], position) => ({ name, position, rule }));
     this.segmentSlot = this.propertySlot(SEGMENT_SIZES);

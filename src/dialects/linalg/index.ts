@@ -1,0 +1,39 @@
+import { type Dialect, defineDialect } from "../../ir/index.ts";
+import {
+  BinaryFnAttr,
+  ElementwiseKindAttr,
+  IteratorTypeAttr,
+  TernaryFnAttr,
+  TypeFnAttr,
+  UnaryFnAttr,
+} from "./attributes.ts";
+import { BatchMatmulOp, BatchReduceMatmulOp, ContractOp, MatmulOp } from "./contractions.ts";
+import { CopyOp, ElementwiseOp, FillOp, functionOps } from "./elementwise.ts";
+import { fixedOps } from "./fixed-ops.ts";
+import { GenericOp, IndexOp, YieldOp } from "./generic.ts";
+import { BroadcastOp, MapOp, ReduceOp, TransposeOp } from "./shape-ops.ts";
+import { erasingWhenEmpty, foldingCasts, selfCopyPatterns } from "./simplify.ts";
+import { SoftmaxOp } from "./softmax.ts";
+
+export type { IteratorType } from "./attributes.ts";
+export * from "./contractions.ts";
+export { CopyOp, ElementwiseOp, FillOp } from "./elementwise.ts";
+export * from "./generic.ts";
+export * from "./shape-ops.ts";
+export * from "./softmax.ts";
+export { type LoopExtent, loopExtents, Structured, type StructuredModel } from "./structured.ts";
+
+/** The ops that take any buffers of the right ranks, as long as their static extents agree. */
+const lenientOps = [
+  ...[GenericOp, FillOp, CopyOp, ElementwiseOp, ...functionOps],
+  ...[MatmulOp, BatchMatmulOp, BatchReduceMatmulOp, ContractOp, ...fixedOps],
+];
+const structuredOps = [...lenientOps, MapOp, ReduceOp, TransposeOp, BroadcastOp];
+
+/** Loop nests over whole buffers, each written as one op. */
+export const dialect: Dialect = defineDialect("linalg", {
+  ops: [structuredOps, YieldOp, IndexOp, SoftmaxOp],
+  attributes: [IteratorTypeAttr, TypeFnAttr, UnaryFnAttr, BinaryFnAttr, TernaryFnAttr, ElementwiseKindAttr],
+  folds: [...lenientOps, SoftmaxOp].map(foldingCasts),
+  canonicalizations: [...structuredOps.map(erasingWhenEmpty), ...selfCopyPatterns],
+});

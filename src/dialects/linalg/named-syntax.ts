@@ -1,0 +1,57 @@
+// A named op is written without its body: `linalg.matvec {attributes} ins(...) outs(...)`.
+import {
+  byName,
+  count,
+  type DictionaryAttr,
+  type Operation,
+  type OpParser,
+  type OpPrinter,
+  type Region,
+  SEGMENT_SIZES,
+  type Type,
+  typesOf,
+} from "../../ir/index.ts";
+import { TypeFnAttr } from "./attributes.ts";
+import { type InsAndOuts, mergeAttributes, parseInsAndOuts, printInsAndOuts } from "./common.ts";
+import { impliedRegion, type ScalarBody } from "./scalars.ts";
+
+/** What is wrong, if a named op does not have `inputCount` inputs and one output. */
+export function checkOperandCounts({ inputs, outputs }: InsAndOuts, inputCount: number): string | undefined {
+  if (inputs.length !== inputCount) return `needs ${count(inputCount, "input")}, but has ${inputs.length}`;
+  return outputs.length === 1 ? undefined : `needs 1 output, but has ${outputs.length}`;
+}
+
+/** The parts that all named ops have. */
+export interface NamedParts extends InsAndOuts {
+  readonly attributes: DictionaryAttr;
+  readonly result_tensors: readonly Type[];
+  readonly region: Region;
+}
+
+/** Reads a named op, and builds its body. Only an op that `takesCast` heeds a `cast` attribute. */
+export function parseNamed(parser: OpParser, inputCount: number, body: ScalarBody, takesCast = false): NamedParts {
+  const { inputs, outputs, attributes: leading } = parseInsAndOuts(parser);
+  const attributes = mergeAttributes(leading, parser.attrDict());
+  const result_tensors = parser.optionalArrowTypes();
+  const fault = checkOperandCounts({ inputs, outputs }, inputCount);
+  if (fault) parser.failOp(fault);
+  const cast = takesCast ? attributes.get("cast") : undefined;
+  const region = impliedRegion(parser, [...inputs, ...outputs], body, cast && TypeFnAttr.decode(cast));
+  return { inputs, outputs, attributes, result_tensors, region };
+}
+
+/** Attributes that have syntax of their own, or that MLIR only keeps as a cache. */
+const UNLISTED = [SEGMENT_SIZES, "linalg.memoized_indexing_maps"];
+
+/** Writes a named op, without the properties in `elided`. */
+export function printNamed(
+  named: InsAndOuts & { readonly op: Operation },
+  printer: OpPrinter,
+  elided: readonly string[] = [],
+): void {
+  const { op } = named;
+  const entries = [...op.info.inherentAttributes(op), ...op.attributes.entries].sort(byName);
+  printer.entries(entries.filter(([name]) => !UNLISTED.includes(name) && !elided.includes(name)));
+  printInsAndOuts(printer, named);
+  printer.optionalArrowTypes(typesOf(op.results));
+}
