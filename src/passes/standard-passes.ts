@@ -1,3 +1,10 @@
+import { scfForallToFor, scfForallToParallel } from "./loops/forall.ts";
+import {
+  convertLinalgToAffineLoops,
+  convertLinalgToLoops,
+  convertLinalgToParallelLoops,
+} from "./loops/linalg-to-loops.ts";
+import { convertSCFToCF } from "./loops/scf-to-cf.ts";
 import type { AnyPassDefinition } from "./pass.ts";
 import { convertToLLVM } from "./to-llvm/convert-to-llvm.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
@@ -15,6 +22,12 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   symbolDCE,
   reconcileUnrealizedCasts,
   // Within and between the upper dialects
+  convertLinalgToLoops,
+  convertLinalgToAffineLoops,
+  convertLinalgToParallelLoops,
+  scfForallToFor,
+  scfForallToParallel,
+  convertSCFToCF,
   // To the LLVM dialect
   convertToLLVM,
 ];
