@@ -22,7 +22,8 @@ function refine(
   source: Value<MemRefType>,
   slice: Slice,
 ): MatchResult {
-  if (checkInBounds(source.type.shape, slice)) return NO_MATCH;
+  // MLIR takes a stride of zero in the text, but never infers a type from one.
+  if (checkInBounds(source.type.shape, slice) || slice.strides.includes(0)) return NO_MATCH;
   const result = withoutDims(inferSubViewType(source.type, slice), droppedDims(subview));
   replaceWithCast(rewriter, subview, rewriter.value(SubViewOp, { source, result, ...sliceParts(slice) }));
 }
@@ -31,7 +32,7 @@ function refine(
 const absorbConstants = rewritePattern(SubViewOp, (subview, rewriter) => {
   const slice = sliceOf(subview);
   for (const list of ["offsets", "sizes", "strides"] as const) {
-    const folded = foldMixedList(slice[list], (constant) => (list === "strides" ? constant !== 0 : constant >= 0));
+    const folded = foldMixedList(slice[list], (constant) => list === "strides" || constant >= 0);
     if (!sameElements(folded, slice[list]))
       return refine(rewriter, subview, subview.source, { ...slice, [list]: folded });
   }
