@@ -5,6 +5,8 @@ import {
   convertLinalgToParallelLoops,
 } from "./loops/linalg-to-loops.ts";
 import { convertSCFToCF } from "./loops/scf-to-cf.ts";
+import { expandRealloc } from "./memref/expand-realloc.ts";
+import { memrefExpand } from "./memref/memref-expand.ts";
 import type { AnyPassDefinition } from "./pass.ts";
 import { convertToLLVM } from "./to-llvm/convert-to-llvm.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
@@ -22,6 +24,8 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   symbolDCE,
   reconcileUnrealizedCasts,
   // Within and between the upper dialects
+  memrefExpand,
+  expandRealloc,
   convertLinalgToLoops,
   convertLinalgToAffineLoops,
   convertLinalgToParallelLoops,
