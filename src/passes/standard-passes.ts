@@ -1,3 +1,4 @@
+import { arithExpand } from "./arith/expand.ts";
 import { scfForallToFor, scfForallToParallel } from "./loops/forall.ts";
 import {
   convertLinalgToAffineLoops,
@@ -5,6 +6,7 @@ import {
   convertLinalgToParallelLoops,
 } from "./loops/linalg-to-loops.ts";
 import { convertSCFToCF } from "./loops/scf-to-cf.ts";
+import { convertMathToLibm } from "./math/to-libm.ts";
 import { expandRealloc } from "./memref/expand-realloc.ts";
 import { memrefExpand } from "./memref/memref-expand.ts";
 import type { AnyPassDefinition } from "./pass.ts";
@@ -24,6 +26,8 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   symbolDCE,
   reconcileUnrealizedCasts,
   // Within and between the upper dialects
+  arithExpand,
+  convertMathToLibm,
   memrefExpand,
   expandRealloc,
   convertLinalgToLoops,

@@ -1,0 +1,156 @@
+// Lowers ops that work element by element. LLVM has only 1-D vectors, so an n-D one is an array of rows:
+//
+//     arith.negf %v : vector<2x4xf32>    =>    for each row i: llvm.extractvalue %v[i], llvm.fneg, llvm.insertvalue
+import { elementWidth, numberAttr } from "../../dialects/arith/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import {
+  type Adaptor,
+  type Builder,
+  elementTypeOf,
+  FloatType,
+  IntegerAttr,
+  NO_MATCH,
+  type OpDefinition,
+  Operation,
+  type OpInfo,
+  type Signature,
+  type Type,
+  type Value,
+  type View,
+} from "../../ir/index.ts";
+import { type ConversionPattern, type ConversionRewriter, conversionPattern } from "../conversion/index.ts";
+
+/** The positions of the innermost members of nested arrays, in order. Any other type has the one, empty position. */
+export function rowPositions(type: Type): number[][] {
+  if (!(type instanceof llvm.LLVMArrayType)) return [[]];
+  const inner = rowPositions(type.elementType);
+  return Array.from({ length: type.length }, (_, i) => inner.map((position) => [i, ...position])).flat();
+}
+
+/** The innermost member of nested arrays; any other type is its own. */
+export function rowType(type: Type): Type {
+  return type instanceof llvm.LLVMArrayType ? rowType(type.elementType) : type;
+}
+
+/** Builds results of the given, converted types: row by row if they are arrays, and in one go otherwise. */
+export function mapRows(
+  builder: Builder,
+  operands: readonly Value[],
+  resultTypes: readonly Type[],
+  build: (rows: readonly Value[], rowTypes: readonly Type[]) => readonly Value[],
+): readonly Value[] {
+  if (!operands[0]?.is(llvm.LLVMArrayType)) return build(operands, resultTypes);
+  const rowTypes = resultTypes.map(rowType);
+  let results = resultTypes.map((res): Value => builder.value(llvm.PoisonOp, { res }));
+  for (const position of rowPositions(resultTypes[0])) {
+    const rows = operands.map((container) => builder.value(llvm.ExtractValueOp, { container, position }));
+    results = build(rows, rowTypes).map((value, i) =>
+      builder.value(llvm.InsertValueOp, { container: results[i], value, position }),
+    );
+  }
+  return results;
+}
+
+/** Whether `type` holds floats that LLVM lacks, such as `f8E5M2`. Their bits are kept in integers. */
+export function holdsForeignFloats(type: Type): boolean {
+  const element = elementTypeOf(type);
+  return element instanceof FloatType && !/^b?f(16|32|64|80|128)$/.test(element.name);
+}
+
+/** Whether an operand or result of `op` holds floats that LLVM cannot compute with. */
+export function hasForeignFloats(op: Operation): boolean {
+  return (
+    op.operandUses.some(({ value }) => holdsForeignFloats(value.type)) ||
+    op.results.some(({ type }) => holdsForeignFloats(type))
+  );
+}
+
+type RowsBuilder = (rewriter: ConversionRewriter, rows: readonly Value[], types: readonly Type[]) => readonly Value[];
+
+function lowerRows(op: Operation, rewriter: ConversionRewriter, build: RowsBuilder): typeof NO_MATCH | undefined {
+  const { converter } = rewriter;
+  const types = converter.convertTypes(op.results.map(({ type }) => type));
+  if (!types || !op.operandUses.every(({ value }) => converter.convertType(value.type))) return NO_MATCH;
+  const operands = op.operandUses.map(({ value }) => rewriter.remapped(value));
+  rewriter.replace(
+    op,
+    mapRows(rewriter, operands, types, (rows, rowTypes) => build(rewriter, rows, rowTypes)),
+  );
+  return undefined;
+}
+
+/** Declares a lowering by what it does to scalars or 1-D vectors. `type` is that of the first result. */
+export function elementwise<S extends Signature>(
+  root: OpDefinition<S>,
+  build: (op: View<S>, row: Adaptor<S>, builder: Builder, type: Type) => Value | readonly Value[],
+  applies: (op: View<S>) => boolean = () => true,
+): ConversionPattern {
+  return conversionPattern(root, (view, _, rewriter) => {
+    const { op } = view;
+    if (hasForeignFloats(op) || !applies(view)) return NO_MATCH;
+    return lowerRows(op, rewriter, (builder, rows, [type]) =>
+      [build(view, root.adaptor(op, rows), builder, type)].flat(),
+    );
+  });
+}
+
+/** Gives `to` each property of `from` that it has a place for, where `fastmath` is called `fastmathFlags`. */
+function copyProperties(from: Operation, to: Operation): void {
+  for (const { name, position, rule } of from.info.properties) {
+    const attribute = from.properties[position];
+    if (!attribute || from.info.isAtDefault(from, position)) continue;
+    const target = to.info.properties[to.info.propertySlot(name === "fastmath" ? "fastmathFlags" : name)];
+    if (!target) continue;
+    const isPlain = attribute instanceof IntegerAttr;
+    to.setAttribute(target.name, isPlain ? attribute : target.rule.encode(rule.decode(attribute), to.context));
+  }
+}
+
+/** How a one-to-one lowering departs from the usual. */
+export interface OneToOneOptions {
+  /** Properties of the new op, as plain values, that the old one does not have. */
+  readonly properties?: Readonly<Record<string, unknown>>;
+  /** Whether the op only passes bits along, so that floats which LLVM lacks are no obstacle. */
+  readonly movesBits?: boolean;
+}
+
+/** Lowers `root` to `target`, which has the same operands in the same order and one result. Flags and attributes carry over. */
+export function oneToOne(
+  root: OpInfo,
+  target: OpInfo,
+  { properties, movesBits }: OneToOneOptions = {},
+): ConversionPattern {
+  const build = (op: Operation, operands: readonly Value[], types: readonly Type[]): Operation => {
+    const lowered = new Operation(target, op.loc, operands, types, target.defaultProperties(op.context), op.attributes);
+    copyProperties(op, lowered);
+    if (properties)
+      for (const { name, rule } of target.properties)
+        if (name in properties) lowered.setAttribute(name, rule.encode(properties[name], op.context));
+    return lowered;
+  };
+  return {
+    root,
+    benefit: 1,
+    apply: (op, rewriter) =>
+      !movesBits && hasForeignFloats(op)
+        ? NO_MATCH
+        : lowerRows(op, rewriter, (builder, rows, types) => builder.insert(build(op, rows, types)).results),
+  };
+}
+
+/** Builds a constant of an LLVM scalar or 1-D vector type, with `value` in each element. */
+export function splatConstant(builder: Builder, res: Type, value: number | bigint): Value {
+  return builder.value(llvm.ConstantOp, { value: numberAttr(res, value), res });
+}
+
+/** Sign- or zero-extends, or truncates, an integer or a 1-D vector to `res`. */
+export function resizeInteger(builder: Builder, arg: Value, res: Type, sign: "signed" | "unsigned"): Value {
+  if (arg.type === res) return arg;
+  if (elementWidth(res) < elementWidth(arg.type)) return builder.value(llvm.TruncOp, { arg, res });
+  return sign === "signed" ? builder.value(llvm.SExtOp, { arg, res }) : builder.value(llvm.ZExtOp, { arg, res });
+}
+
+/** The two members of the struct that an intrinsic gave. */
+export function unpackPair(builder: Builder, container: Value): Value[] {
+  return [0, 1].map((i) => builder.value(llvm.ExtractValueOp, { container, position: [i] }));
+}
