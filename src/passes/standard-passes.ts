@@ -10,6 +10,12 @@ import { convertMathToLibm } from "./math/to-libm.ts";
 import { expandRealloc } from "./memref/expand-realloc.ts";
 import { memrefExpand } from "./memref/memref-expand.ts";
 import type { AnyPassDefinition } from "./pass.ts";
+import {
+  convertArithToLLVM,
+  convertIndexToLLVM,
+  convertMathToLLVM,
+  convertUBToLLVM,
+} from "./to-llvm/arithmetic-passes.ts";
 import { convertToLLVM } from "./to-llvm/convert-to-llvm.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
 import { cse } from "./transforms/cse.ts";
@@ -37,5 +43,9 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   scfForallToParallel,
   convertSCFToCF,
   // To the LLVM dialect
+  convertArithToLLVM,
+  convertIndexToLLVM,
+  convertMathToLLVM,
+  convertUBToLLVM,
   convertToLLVM,
 ];

@@ -82,14 +82,9 @@ export class Emitter {
 export function expansion<S extends Signature>(
   root: OpDefinition<S>,
   expand: (op: View<S>, emit: Emitter) => Value | readonly Value[] | undefined,
-  benefit = 1,
 ): RewritePattern {
-  return rewritePattern(
-    root,
-    (op, rewriter) => {
-      const replacement = expand(op, new Emitter(rewriter));
-      return replacement ? rewriter.replace(op, replacement) : NO_MATCH;
-    },
-    benefit,
-  );
+  return rewritePattern(root, (op, rewriter) => {
+    const replacement = expand(op, new Emitter(rewriter));
+    return replacement ? rewriter.replace(op, replacement) : NO_MATCH;
+  });
 }

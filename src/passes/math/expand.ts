@@ -25,21 +25,17 @@ const integerPower = expansion(math.IPowIOp, ({ lhs: base, rhs: power }, emit) =
 });
 
 /** `llvm.powi` takes only a scalar `i32`. A power too large for a float still decides the sign. */
-const floatToIntegerPower = expansion(
-  math.FPowIOp,
-  ({ op, lhs, rhs, fastmath }, emit) => {
-    if (rhs.type === op.context.i32) return undefined;
-    const type = floatTypeOf(lhs);
-    const wide = type.width < 64 ? op.context.f64 : type;
-    const integer = elementTypeOf(rhs.type) instanceof IndexType ? emit.cast(arith.IndexCastOp, rhs, 64) : rhs;
-    const base = emit.convertFloat(lhs, wide);
-    const operands = { lhs: emit.unary(math.AbsFOp, base), rhs: emit.cast(arith.SIToFPOp, integer, wide) };
-    const magnitude = emit.builder.value(math.PowFOp, { ...operands, fastmath });
-    const signed = emit.select(isBitSet(emit, integer, 0), emit.binary(math.CopySignOp, magnitude, base), magnitude);
-    return emit.convertFloat(signed, type);
-  },
-  2,
-);
+const floatToIntegerPower = expansion(math.FPowIOp, ({ op, lhs, rhs, fastmath }, emit) => {
+  if (rhs.type === op.context.i32) return undefined;
+  const type = floatTypeOf(lhs);
+  const wide = type.width < 64 ? op.context.f64 : type;
+  const integer = elementTypeOf(rhs.type) instanceof IndexType ? emit.cast(arith.IndexCastOp, rhs, 64) : rhs;
+  const base = emit.convertFloat(lhs, wide);
+  const operands = { lhs: emit.unary(math.AbsFOp, base), rhs: emit.cast(arith.SIToFPOp, integer, wide) };
+  const magnitude = emit.builder.value(math.PowFOp, { ...operands, fastmath });
+  const signed = emit.select(isBitSet(emit, integer, 0), emit.binary(math.CopySignOp, magnitude, base), magnitude);
+  return emit.convertFloat(signed, type);
+});
 
 const clamp = expansion(math.ClampFOp, ({ value, min, max, fastmath }, { builder }) => {
   const capped = builder.value(arith.MinimumFOp, { lhs: value, rhs: max, fastmath });

@@ -74,7 +74,7 @@ function positionsIn(shape: Shape): number[][] {
 }
 
 /** Lowers an op to a call of the C library, or to one for each element of a vector. */
-export function libmCall(root: OpInfo, benefit = 1): ConversionPattern {
+export function libmCall(root: OpInfo): ConversionPattern {
   const apply: ConversionPattern["apply"] = (op, rewriter) => {
     const [result] = op.results;
     if (result.type === floatTypeOf(result)) return rewriter.replace(op, call(rewriter, op, op.operands));
@@ -88,7 +88,7 @@ export function libmCall(root: OpInfo, benefit = 1): ConversionPattern {
     }
     return rewriter.replace(op, dest);
   };
-  return { root, benefit, apply };
+  return { root, benefit: 1, apply };
 }
 
 /** `--convert-math-to-libm` */
@@ -99,7 +99,7 @@ export const convertMathToLibm = definePass("convert-math-to-libm", {
     const target = new ConversionTarget().legal(arith.dialect, func.dialect, vector.dialect).illegal(math.dialect);
     applyConversion(module, {
       target,
-      patterns: IN_LIBM.map((root) => libmCall(root)),
+      patterns: IN_LIBM.map(libmCall),
       converter: new TypeConverter(),
       explain: () => "has no function in the C library; run --convert-math-to-llvm first, or use --lower-to-llvm",
     });

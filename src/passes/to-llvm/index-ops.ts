@@ -101,6 +101,6 @@ export function indexToLLVMPatterns(): ConversionPattern[] {
 /** Takes the signed divisions through arith. MLIR's formulas, above, overflow next to the least and the greatest index. */
 export function safeIndexDivisionPatterns(): ConversionPattern[] {
   const through = (root: index.Binary, target: arith.Binary): ConversionPattern =>
-    rewritePattern(root, ({ op, lhs, rhs }, rewriter) => rewriter.replace(op, rewriter.value(target, { lhs, rhs })), 2);
+    rewritePattern(root, ({ op, lhs, rhs }, rewriter) => rewriter.replace(op, rewriter.value(target, { lhs, rhs })));
   return [through(index.CeilDivSOp, arith.CeilDivSIOp), through(index.FloorDivSOp, arith.FloorDivSIOp)];
 }
