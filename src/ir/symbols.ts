@@ -74,3 +74,16 @@ export class SymbolTables {
     return symbol;
   }
 }
+
+const rememberedTables = new WeakMap<Operation, SymbolTable>();
+
+/** The symbol that `from` means by a name, for code that keeps no tables, such as a fold. It scans only after a change. */
+export function lookupSymbol(from: Operation, name: string): Operation | undefined {
+  const owner = nearestSymbolTable(from);
+  if (!owner) return undefined;
+  const remembered = rememberedTables.get(owner)?.lookup(name);
+  if (remembered?.parentOp === owner && symbolNameOf(remembered) === name) return remembered;
+  const table = new SymbolTable(owner);
+  rememberedTables.set(owner, table);
+  return table.lookup(name);
+}

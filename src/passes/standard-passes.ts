@@ -1,3 +1,5 @@
+import { affineExpandIndexOps } from "./affine/expand-index-ops.ts";
+import { lowerAffine } from "./affine/lower-affine.ts";
 import { arithExpand } from "./arith/expand.ts";
 import { scfForallToFor, scfForallToParallel } from "./loops/forall.ts";
 import {
@@ -8,6 +10,8 @@ import {
 import { convertSCFToCF } from "./loops/scf-to-cf.ts";
 import { convertMathToLibm } from "./math/to-libm.ts";
 import { expandRealloc } from "./memref/expand-realloc.ts";
+import { expandStridedMetadata } from "./memref/expand-strided-metadata.ts";
+import { foldMemRefAliasOps } from "./memref/fold-memref-alias-ops.ts";
 import { memrefExpand } from "./memref/memref-expand.ts";
 import type { AnyPassDefinition } from "./pass.ts";
 import {
@@ -32,6 +36,10 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   symbolDCE,
   reconcileUnrealizedCasts,
   // Within and between the upper dialects
+  affineExpandIndexOps,
+  lowerAffine,
+  expandStridedMetadata,
+  foldMemRefAliasOps,
   arithExpand,
   convertMathToLibm,
   memrefExpand,

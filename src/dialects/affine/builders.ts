@@ -1,5 +1,5 @@
 import {
-  type AffineExpr,
+  AffineExpr,
   AffineMap,
   AffineVariable,
   type Builder,
@@ -16,7 +16,8 @@ import type { Mixed } from "../mixed-values.ts";
 import type { Yielded } from "../scf/index.ts";
 import { type AppliedMap, operandFor } from "./applied-map.ts";
 import { canonicalizeMapAndOperands, composeMapAndOperands, fullyComposeMapAndOperands, MapInputs } from "./compose.ts";
-import { type AffineBounds, AffineForOp, AffineYieldOp } from "./control-ops.ts";
+import { type AffineBounds, AffineForOp, AffineYieldOp, forBoundParts } from "./control-ops.ts";
+import { AffineDelinearizeIndexOp, AffineLinearizeIndexOp, basisParts } from "./index-ops.ts";
 import { AffineApplyOp, AffineMaxOp, AffineMinOp, type Extremum } from "./map-ops.ts";
 
 /** The map of `expr` over `inputCount` operands. Its last dimension tells where the symbols start. */
@@ -37,11 +38,6 @@ export function applyToMixed(expr: AffineExpr | AffineMap, operands: readonly Mi
     map: fixInputs(mapOf(expr, operands.length), (i) => numbers[i]),
     operands: operands.filter((operand) => typeof operand !== "number"),
   };
-}
-
-/** A value as it is, or a new `index` constant for a number. */
-export function valueOfMixed(b: Builder, entry: Mixed): Value {
-  return typeof entry === "number" ? arith.constantIndex(b, entry) : entry;
 }
 
 function mixedConstant(b: Builder, value: bigint): Mixed {
@@ -113,10 +109,7 @@ export function buildFor(
 ): ViewOf<typeof AffineForOp> {
   const results = typesOf(inits);
   return b.create(AffineForOp, {
-    lowerBoundMap: lower.map,
-    lowerBoundOperands: lower.operands,
-    upperBoundMap: upper.map,
-    upperBoundOperands: upper.operands,
+    ...forBoundParts({ lower, upper }),
     step: BigInt(step),
     inits,
     results,
@@ -124,4 +117,26 @@ export function buildFor(
       b.create(AffineYieldOp, { operands: body(counter, carried) ?? [] }),
     ),
   });
+}
+
+/** Builds an `affine.linearize_index`. The basis may lack the bound of the first digit. */
+export function linearize(b: Builder, digits: readonly Value[], basis: readonly Mixed[], disjoint: boolean): Value {
+  return b.value(AffineLinearizeIndexOp, { multi_index: digits, ...basisParts(basis), disjoint });
+}
+
+/** Builds an `affine.delinearize_index`, and gives the digits: one for each element of the basis, or one more. */
+export function delinearize(
+  b: Builder,
+  index: Value,
+  basis: readonly Mixed[],
+  digits = basis.length,
+): readonly Value[] {
+  const multi_index = Array.from({ length: digits }, () => index.type);
+  return b.create(AffineDelinearizeIndexOp, { linear_index: index, ...basisParts(basis), multi_index }).multi_index;
+}
+
+/** The product of `factors`, as `makeComposedFoldedAffineApply` gives it. */
+export function composedProduct(b: Builder, factors: readonly Mixed[]): Mixed {
+  const product = factors.reduce<AffineExpr>((expr, _, i) => expr.mul(AffineExpr.symbol(i)), AffineExpr.constant(1));
+  return makeComposedFoldedAffineApply(b, product, factors);
 }

@@ -49,13 +49,25 @@ export interface AffineBounds {
   readonly upper: AppliedMap;
 }
 
-/** The bounds of an `affine.for`. */
-export function boundsOfFor(loop: {
+interface ForBoundParts {
   readonly lowerBoundMap: AffineMap;
   readonly upperBoundMap: AffineMap;
   readonly lowerBoundOperands: readonly Value[];
   readonly upperBoundOperands: readonly Value[];
-}): AffineBounds {
+}
+
+/** The builder arguments for the bounds of an `affine.for`. */
+export function forBoundParts({ lower, upper }: AffineBounds): ForBoundParts {
+  return {
+    lowerBoundMap: lower.map,
+    lowerBoundOperands: lower.operands,
+    upperBoundMap: upper.map,
+    upperBoundOperands: upper.operands,
+  };
+}
+
+/** The bounds of an `affine.for`. */
+export function boundsOfFor(loop: ForBoundParts): AffineBounds {
   return {
     lower: { map: loop.lowerBoundMap, operands: loop.lowerBoundOperands },
     upper: { map: loop.upperBoundMap, operands: loop.upperBoundOperands },
@@ -135,27 +147,16 @@ export const AffineForOp = defineOp("affine.for", {
   parse(parser) {
     const counter = { name: parser.newName(), type: parser.context.index };
     parser.expect("=");
-    const { map: lowerBoundMap, operands: lowerBoundOperands } = parseBound(parser, "max");
+    const lower = parseBound(parser, "max");
     parser.expect("to");
-    const { map: upperBoundMap, operands: upperBoundOperands } = parseBound(parser, "min");
+    const upper = parseBound(parser, "min");
     const step = parser.accept("step") ? parser.integerOf(parser.context.index) : 1n;
     const { names, values } = parser.accept("iter_args") ? parser.assignments() : NO_ASSIGNMENTS;
     const results = parser.optionalArrowTypes();
     const carried = carriedArguments(parser, names, results);
     const inits = parser.resolveAll(values, results);
     const region = parser.region([counter, ...carried], AffineYieldOp);
-    const attributes = parser.attrDict();
-    return {
-      lowerBoundMap,
-      lowerBoundOperands,
-      upperBoundMap,
-      upperBoundOperands,
-      step,
-      inits,
-      results,
-      region,
-      attributes,
-    };
+    return { ...forBoundParts({ lower, upper }), step, inits, results, region, attributes: parser.attrDict() };
   },
   print(loop, printer) {
     const { op, step, inits, region } = loop;

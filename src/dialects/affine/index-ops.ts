@@ -10,7 +10,7 @@ import {
   type Value,
   variadic,
 } from "../../ir/index.ts";
-import { checkMixedList, type Mixed, mergeMixed, mixedListDirective } from "../mixed-values.ts";
+import { checkMixedList, type Mixed, mergeMixed, mixedListDirective, splitMixed } from "../mixed-values.ts";
 
 /** The parts that hold a basis. Its first element, the bound of the outermost digit, may be left out. */
 export interface HasBasis {
@@ -26,6 +26,12 @@ export function basisOf({ static_basis, dynamic_basis }: HasBasis): Mixed[] {
 /** The bounds of all digits but the first, which are all that the arithmetic needs. */
 export function innerBasisOf(op: HasBasis & { readonly multi_index: readonly Value[] }): Mixed[] {
   return basisOf(op).slice(op.static_basis.length - op.multi_index.length + 1);
+}
+
+/** The builder arguments for a basis. */
+export function basisParts(basis: readonly Mixed[]): HasBasis {
+  const { statics, dynamics } = splitMixed(basis);
+  return { static_basis: statics, dynamic_basis: dynamics };
 }
 
 function checkBasis({ static_basis, dynamic_basis }: HasBasis, digits: number): string | undefined {

@@ -24,6 +24,7 @@ import {
   where,
   writes,
 } from "../../ir/index.ts";
+import { formatPrefetchHints, parsePrefetchHints } from "../memref/index.ts";
 import { checkOperandCount, InlineMapReader, spellInline } from "./applied-map.ts";
 import { checkDimsAndSymbols } from "./validity.ts";
 
@@ -146,17 +147,6 @@ export const AffineVectorStoreOp = defineOp("affine.vector_store", {
   },
 });
 
-/** Reads `, read, locality<3>, data`. */
-function parseHints(parser: OpParser): { isWrite: boolean; localityHint: number; isDataCache: boolean } {
-  parser.expect(",");
-  const purpose = parser.acceptOneOf(["read", "write"]) ?? parser.expected("'read' or 'write'");
-  parser.expect(",", "locality");
-  const localityHint = parser.enclosed("<>", () => parser.integer());
-  parser.expect(",");
-  const cache = parser.acceptOneOf(["data", "instr"]) ?? parser.expected("'data' or 'instr'");
-  return { isWrite: purpose === "write", localityHint, isDataCache: cache === "data" };
-}
-
 export const AffinePrefetchOp = defineOp("affine.prefetch", {
   summary: "Asks for the element at affine subscripts to be brought into a cache.",
   operands: place,
@@ -168,12 +158,8 @@ export const AffinePrefetchOp = defineOp("affine.prefetch", {
   },
   verify: checkAccess,
   parse(parser) {
-    const access = parseAccess(parser, () => parseHints(parser));
+    const access = parseAccess(parser, () => parsePrefetchHints(parser));
     return { ...access, ...access.gap };
   },
-  print(prefetch, printer) {
-    const { isWrite, localityHint, isDataCache } = prefetch;
-    const hints = `, ${isWrite ? "write" : "read"}, locality<${localityHint}>, ${isDataCache ? "data" : "instr"}`;
-    printAccess(printer, prefetch, hints);
-  },
+  print: (prefetch, printer) => printAccess(printer, prefetch, formatPrefetchHints(prefetch)),
 });

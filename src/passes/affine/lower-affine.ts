@@ -1,0 +1,59 @@
+import * as affine from "../../dialects/affine/index.ts";
+import * as memref from "../../dialects/memref/index.ts";
+import * as vector from "../../dialects/vector/index.ts";
+import { type Builder, type RewritePattern, rewritePattern, type Value } from "../../ir/index.ts";
+import { applyConversion, ConversionTarget, TypeConverter } from "../conversion/index.ts";
+import { definePass } from "../pass.ts";
+import { expandAffineMap, expandExtremum } from "./expand-expr.ts";
+import { expandIndexOpsPatterns } from "./expand-index-ops.ts";
+import { controlLowerings } from "./lower-control.ts";
+
+function subscriptsOf(b: Builder, { map, indices }: affine.AffineAccess): Value[] {
+  return expandAffineMap(b, { map, operands: indices });
+}
+
+/** Turn each affine op into arith, scf, memref and vector ops. */
+export const lowerAffinePatterns: readonly RewritePattern[] = [
+  ...controlLowerings,
+  ...expandIndexOpsPatterns,
+  rewritePattern(affine.AffineApplyOp, ({ op, map, mapOperands }, b) =>
+    b.replace(op, expandAffineMap(b, { map, operands: mapOperands })),
+  ),
+  rewritePattern(affine.AffineMinOp, (min, b) => b.replace(min, expandExtremum(b, "min", min))),
+  rewritePattern(affine.AffineMaxOp, (max, b) => b.replace(max, expandExtremum(b, "max", max))),
+  rewritePattern(affine.AffineLoadOp, (load, b) => {
+    b.replaceWithNew(load, memref.LoadOp, { memref: load.memref, indices: subscriptsOf(b, load) });
+  }),
+  rewritePattern(affine.AffineStoreOp, (store, b) => {
+    b.replaceWithNew(store, memref.StoreOp, {
+      value: store.value,
+      memref: store.memref,
+      indices: subscriptsOf(b, store),
+    });
+  }),
+  rewritePattern(affine.AffineVectorLoadOp, (load, b) => {
+    b.replaceWithNew(load, vector.LoadOp, {
+      base: load.memref,
+      indices: subscriptsOf(b, load),
+      result: load.result.type,
+    });
+  }),
+  rewritePattern(affine.AffineVectorStoreOp, (store, b) => {
+    const indices = subscriptsOf(b, store);
+    b.replaceWithNew(store, vector.StoreOp, { valueToStore: store.value, base: store.memref, indices });
+  }),
+  rewritePattern(affine.AffinePrefetchOp, (prefetch, b) => {
+    const { isWrite, localityHint, isDataCache } = prefetch;
+    const place = { memref: prefetch.memref, indices: subscriptsOf(b, prefetch) };
+    b.replaceWithNew(prefetch, memref.PrefetchOp, { ...place, isWrite, localityHint, isDataCache });
+  }),
+];
+
+/** `--lower-affine` */
+export const lowerAffine = definePass("lower-affine", {
+  summary: "Turns affine ops into arith, scf, memref and vector ops.",
+  run(op) {
+    const target = new ConversionTarget().illegal(affine.dialect).otherwise(() => true);
+    applyConversion(op, { target, patterns: lowerAffinePatterns, converter: new TypeConverter() });
+  },
+});
