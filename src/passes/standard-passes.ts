@@ -21,11 +21,13 @@ import {
   convertUBToLLVM,
 } from "./to-llvm/arithmetic-passes.ts";
 import { convertToLLVM } from "./to-llvm/convert-to-llvm.ts";
+import { convertVectorToLLVM } from "./to-llvm/vector/index.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
 import { cse } from "./transforms/cse.ts";
 import { loopInvariantCodeMotion } from "./transforms/licm.ts";
 import { reconcileUnrealizedCasts } from "./transforms/reconcile-casts.ts";
 import { symbolDCE } from "./transforms/symbol-dce.ts";
+import { convertVectorToSCF, lowerVectorMask, lowerVectorMultiReduction } from "./vector/passes.ts";
 
 /** Every pass that comes with the package. */
 export const standardPasses: readonly AnyPassDefinition[] = [
@@ -49,11 +51,15 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   convertLinalgToParallelLoops,
   scfForallToFor,
   scfForallToParallel,
+  lowerVectorMask,
+  lowerVectorMultiReduction,
+  convertVectorToSCF,
   convertSCFToCF,
   // To the LLVM dialect
   convertArithToLLVM,
   convertIndexToLLVM,
   convertMathToLLVM,
   convertUBToLLVM,
+  convertVectorToLLVM,
   convertToLLVM,
 ];

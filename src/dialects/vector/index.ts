@@ -1,9 +1,11 @@
 import { type Dialect, defineDialect } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
+import * as memref from "../memref/index.ts";
 import * as arithmeticOps from "./arithmetic-ops.ts";
 import { combiningKindAttr, iteratorTypeAttr, punctuationAttr } from "./attributes.ts";
 import { ContractionOp } from "./contract.ts";
 import * as elementOps from "./element-ops.ts";
+import { folds } from "./folds.ts";
 import * as maskOps from "./mask-ops.ts";
 import * as memoryOps from "./memory-ops.ts";
 import { PrintOp } from "./print.ts";
@@ -14,16 +16,21 @@ export * from "./arithmetic-ops.ts";
 export * from "./attributes.ts";
 export * from "./contract.ts";
 export * from "./element-ops.ts";
+export { knownInBounds } from "./folds.ts";
 export * from "./mask-ops.ts";
 export * from "./memory-ops.ts";
+export * from "./positions.ts";
 export * from "./print.ts";
 export * from "./shape-ops.ts";
 export * from "./transfer-ops.ts";
 export { shapeOf, vectorOrScalar } from "./type-rules.ts";
 
+memref.ViewLike.implement(memoryOps.TypeCastOp, (cast) => ({ source: cast.memref }));
+
 /** Operations on vectors of fixed size. */
 export const dialect: Dialect = defineDialect("vector", {
   ops: [elementOps, shapeOps, arithmeticOps, memoryOps, transferOps, maskOps, [ContractionOp, PrintOp]],
   attributes: [combiningKindAttr, iteratorTypeAttr, punctuationAttr],
+  folds,
   materializeConstant: arith.dialect.materializeConstant,
 });

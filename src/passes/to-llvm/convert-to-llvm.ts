@@ -1,6 +1,7 @@
 import { CompileError, didYouMean, errorAt } from "../../ir/index.ts";
 import { booleanOption, listOption, stringOption } from "../options.ts";
 import { definePass } from "../pass.ts";
+import { expandVectorOpsWithoutLoops } from "../vector/passes.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
 import { applyLLVMPatterns } from "./pattern.ts";
 
@@ -19,6 +20,7 @@ export const convertToLLVM = definePass("convert-to-llvm", {
       throw new CompileError(errorAt(op.loc, `convert-to-llvm has no patterns for a dialect '${unknown}'${hint}`));
     }
     const chosen = filterDialects.length > 0 ? filterDialects : known;
+    if (chosen.includes("vector")) expandVectorOpsWithoutLoops(op);
     applyLLVMPatterns(
       op,
       chosen.flatMap((name) => dialectPatterns[name]()),

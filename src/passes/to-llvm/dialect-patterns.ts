@@ -1,7 +1,9 @@
 import { arithmeticPatterns } from "./arithmetic-passes.ts";
 import type { LLVMPattern } from "./pattern.ts";
+import { vectorPatterns } from "./vector/index.ts";
 
 /** For each dialect, its lowerings to LLVM. `convert-to-llvm` and `lower-to-llvm` apply them all together. */
 export const dialectPatterns: Readonly<Record<string, () => readonly LLVMPattern[]>> = {
   ...arithmeticPatterns,
+  vector: vectorPatterns,
 };

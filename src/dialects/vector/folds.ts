@@ -1,0 +1,200 @@
+import {
+  type Attribute,
+  constantOf,
+  DenseElementsAttr,
+  defineFold,
+  denseScalarSize,
+  FloatAttr,
+  type Fold,
+  type FoldOutcome,
+  IN_PLACE,
+  IntegerAttr,
+  MemRefType,
+  type ScalarAttr,
+  sameElements,
+  type Type,
+  type Value,
+  VectorType,
+  type ViewOf,
+} from "../../ir/index.ts";
+import * as memref from "../memref/index.ts";
+import { foldMixedList, knownConstant } from "../mixed-values.ts";
+import * as ub from "../ub/index.ts";
+import {
+  BroadcastOp,
+  ExtractOp,
+  FromElementsOp,
+  InsertOp,
+  mixedPosition,
+  POISON_INDEX,
+  type Position,
+  positionOf,
+  ToElementsOp,
+} from "./element-ops.ts";
+import { LoadOp, MaskedLoadOp, MaskedStoreOp, StoreOp } from "./memory-ops.ts";
+import { flatIndex } from "./positions.ts";
+import {
+  BitCastOp,
+  ExtractStridedSliceOp,
+  InsertStridedSliceOp,
+  ShapeCastOp,
+  ShuffleOp,
+  TransposeOp,
+} from "./shape-ops.ts";
+import { type Transfer, TransferReadOp, TransferWriteOp, transferDims } from "./transfer-ops.ts";
+
+function isScalarAttr(constant: Attribute | undefined): constant is ScalarAttr {
+  return constant instanceof IntegerAttr || constant instanceof FloatAttr;
+}
+
+/** The elements of `constant` from number `start` on, as a constant of `type`. */
+function constantPart(constant: DenseElementsAttr, start: number, type: Type): Attribute {
+  if (!(type instanceof VectorType)) return constant.at(start);
+  const size = denseScalarSize(constant.scalarType);
+  const { bytes, isSplat } = constant;
+  return DenseElementsAttr.fromBytes(
+    type,
+    isSplat ? bytes : bytes.slice(start * size, (start + type.elementCount) * size),
+  );
+}
+
+/** What any rearrangement of a constant gives, if all of its elements are the same. */
+function rearrangeUniform(constant: Attribute | undefined, type: Type): Attribute | undefined {
+  if (ub.isPoison(constant)) return constant;
+  return constant instanceof DenseElementsAttr && constant.isSplat ? constantPart(constant, 0, type) : undefined;
+}
+
+/** Moves the constants among the operands of a position into its attribute. */
+function foldPosition(op: Position, { shape }: VectorType): typeof IN_PLACE | undefined {
+  const entries = mixedPosition(op).map(
+    (entry, dim) => foldMixedList([entry], (constant) => constant >= POISON_INDEX && constant < shape[dim])[0],
+  );
+  const folded = positionOf(entries);
+  if (folded.dynamic_position.length === op.dynamic_position.length) return undefined;
+  Object.assign(op, folded);
+  return IN_PLACE;
+}
+
+/** Looks for what was put at a constant position by a chain of inserts, or by the op that made the vector. */
+function knownPart(source: Value<VectorType>, position: readonly number[], type: Type): FoldOutcome {
+  for (
+    let insert = InsertOp.producerOf(source);
+    insert?.dynamic_position.length === 0;
+    insert = InsertOp.producerOf(source)
+  ) {
+    const written = insert.static_position;
+    if (sameElements(written, position)) return insert.valueToStore.type === type ? insert.valueToStore : undefined;
+    if (written.every((entry, dim) => entry === (position[dim] ?? entry))) return undefined;
+    source = insert.dest;
+  }
+  const start = flatIndex(source.type.shape, position);
+  const constant = constantOf(source);
+  if (constant instanceof DenseElementsAttr) return constantPart(constant, start, type);
+  return type instanceof VectorType ? undefined : FromElementsOp.producerOf(source)?.elements[start];
+}
+
+function foldExtract(extract: ViewOf<typeof ExtractOp>, constant: Attribute | undefined): FoldOutcome {
+  const {
+    op,
+    source,
+    static_position,
+    dynamic_position,
+    result: { type },
+  } = extract;
+  if (static_position.length === 0 && source.type === type) return source;
+  if (static_position.includes(POISON_INDEX)) return ub.poisonAttr(op.context);
+  const repeated = BroadcastOp.producerOf(source)?.source;
+  if (repeated?.type === type) return repeated;
+  return (
+    rearrangeUniform(constant, type) ??
+    (dynamic_position.length > 0 ? foldPosition(extract, source.type) : knownPart(source, static_position, type))
+  );
+}
+
+const elementFolds = [
+  defineFold(ExtractOp, (extract, { source }) => foldExtract(extract, source)),
+  defineFold(InsertOp, (insert) => {
+    const { op, valueToStore, dest, static_position } = insert;
+    if (valueToStore.type === dest.type) return valueToStore;
+    return static_position.includes(POISON_INDEX) ? ub.poisonAttr(op.context) : foldPosition(insert, dest.type);
+  }),
+  defineFold(BroadcastOp, ({ source, vector: { type } }, { source: constant }) => {
+    if (source.type === type) return source;
+    return isScalarAttr(constant) ? DenseElementsAttr.get(type, [constant]) : rearrangeUniform(constant, type);
+  }),
+  defineFold(ToElementsOp, ({ source }) => FromElementsOp.producerOf(source)?.elements),
+  defineFold(FromElementsOp, ({ elements, dest: { type } }, { elements: constants }) => {
+    if (constants.every(isScalarAttr)) return DenseElementsAttr.get(type, constants);
+    const split = ToElementsOp.producerOf(elements[0]);
+    return split?.source.type === type && sameElements(split.elements, elements) ? split.source : undefined;
+  }),
+];
+
+/** A cast to the same type does nothing, and one of two in a row is enough. */
+function foldCast(cast: ViewOf<typeof ShapeCastOp>, definition: typeof ShapeCastOp): FoldOutcome {
+  if (cast.source.type === cast.result.type) return cast.source;
+  const inner = definition.producerOf(cast.source);
+  if (!inner) return undefined;
+  cast.source = inner.source;
+  return IN_PLACE;
+}
+
+const shapeFolds = [
+  defineFold(ShapeCastOp, (cast, { source }) =>
+    source instanceof DenseElementsAttr
+      ? constantPart(source, 0, cast.result.type)
+      : (rearrangeUniform(source, cast.result.type) ?? foldCast(cast, ShapeCastOp)),
+  ),
+  defineFold(BitCastOp, (cast) => foldCast(cast, BitCastOp)),
+  defineFold(TransposeOp, ({ vector, permutation, result }, { vector: constant }) =>
+    permutation.every((dim, i) => dim === i) ? vector : rearrangeUniform(constant, result.type),
+  ),
+  defineFold(ShuffleOp, ({ v1, v2, mask, vector: { type } }) => {
+    const countsFrom = (first: number): boolean => mask.every((entry, i) => entry === first + i);
+    if (v1.type === type && countsFrom(0)) return v1;
+    return v2.type === type && countsFrom(v1.type.shape[0]) ? v2 : undefined;
+  }),
+  defineFold(ExtractStridedSliceOp, ({ source, result }, { source: constant }) =>
+    source.type === result.type ? source : rearrangeUniform(constant, result.type),
+  ),
+  defineFold(InsertStridedSliceOp, ({ valueToStore, dest }) =>
+    valueToStore.type === dest.type ? valueToStore : undefined,
+  ),
+];
+
+/** For each dimension of a transfer's vector, whether it is declared or known to stay in bounds. */
+export function knownInBounds({ base, indices, permutation_map, in_bounds }: Transfer, vector: VectorType): boolean[] {
+  const dims = transferDims(permutation_map);
+  const fits = dims.map((dim, i) => {
+    const start = dim === undefined ? undefined : knownConstant(indices[dim]);
+    return (
+      in_bounds[i] || (dim !== undefined && start !== undefined && start + vector.shape[i] <= base.type.shape[dim])
+    );
+  });
+  const allFit = dims.every((dim, i) => dim === undefined || fits[i]);
+  return fits.map((fit) => fit || allFit);
+}
+
+function foldTransfer(transfer: Transfer, vector: VectorType): FoldOutcome {
+  const in_bounds = knownInBounds(transfer, vector);
+  if (sameElements(in_bounds, transfer.in_bounds)) return memref.foldMemRefCasts(transfer.op);
+  Object.assign(transfer, { in_bounds });
+  return IN_PLACE;
+}
+
+/** A cast that tells the last stride must stay, since the op is not valid without it. */
+function foldPlainAccess({ op, base }: Pick<Transfer, "op" | "base">): FoldOutcome {
+  const source = memref.CastOp.producerOf(base)?.source;
+  return source?.is(MemRefType) && source.type.strided?.strides.at(-1) === 1 ? memref.foldMemRefCasts(op) : undefined;
+}
+
+const memoryFolds = [
+  defineFold(TransferReadOp, (read) => foldTransfer(read, read.vector.type)),
+  defineFold(TransferWriteOp, (write) => foldTransfer(write, write.valueToStore.type)),
+  defineFold(LoadOp, foldPlainAccess),
+  defineFold(StoreOp, foldPlainAccess),
+  ...[MaskedLoadOp, MaskedStoreOp].map((root): Fold => ({ root, folder: memref.foldMemRefCasts })),
+];
+
+/** The folds of the vector dialect. */
+export const folds: readonly Fold[] = [...elementFolds, ...shapeFolds, ...memoryFolds];
