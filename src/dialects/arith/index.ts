@@ -10,6 +10,7 @@ import { integerFolds } from "./folds/integer.ts";
 import * as ops from "./ops.ts";
 
 export * from "./attributes.ts";
+export { INVERSE_PREDICATE } from "./evaluate/integers.ts";
 export * from "./families.ts";
 export * from "./ops.ts";
 export * from "./reductions.ts";

@@ -1,5 +1,9 @@
 import { type Dialect, defineDialect, LoopLike, type OpDefinition, type Signature } from "../../ir/index.ts";
 import * as branches from "./branches.ts";
+import { branchPatterns, foldIf } from "./canonicalize/branches.ts";
+import { channelPatterns } from "./canonicalize/channels.ts";
+import { loopPatterns } from "./canonicalize/loops.ts";
+import { whilePatterns } from "./canonicalize/while.ts";
 import * as forall from "./forall.ts";
 import * as loops from "./loops.ts";
 import * as parallel from "./parallel.ts";
@@ -7,6 +11,7 @@ import { YieldOp } from "./yield.ts";
 
 export * from "./branches.ts";
 export * from "./builders.ts";
+export { constantTripCount, inlineParallelBody } from "./canonicalize/loops.ts";
 export { boundsOf, ForallOp, InParallelOp } from "./forall.ts";
 export { ConditionOp, ForOp, WhileOp } from "./loops.ts";
 export { ParallelOp, ReduceOp, ReduceReturnOp } from "./parallel.ts";
@@ -16,4 +21,8 @@ for (const loop of [loops.ForOp, loops.WhileOp, parallel.ParallelOp, forall.Fora
   LoopLike.implement<Signature>(loop, ({ op }) => ({ bodies: op.regions }));
 
 /** Structured control flow. */
-export const dialect: Dialect = defineDialect("scf", { ops: [YieldOp, branches, loops, parallel, forall] });
+export const dialect: Dialect = defineDialect("scf", {
+  ops: [YieldOp, branches, loops, parallel, forall],
+  folds: [foldIf],
+  canonicalizations: [...branchPatterns, ...loopPatterns, ...whilePatterns, ...channelPatterns],
+});

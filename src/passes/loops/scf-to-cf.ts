@@ -144,18 +144,8 @@ function lowerExecuteRegion({ op, region }: ViewOf<typeof scf.ExecuteRegionOp>, 
 function parallelToFor(loop: ViewOf<typeof scf.ParallelOp>, b: Rewriter): void {
   const { lowerBound, upperBound, region } = loop;
   const ranges = loop.step.map((step, i) => ({ lowerBound: lowerBound[i], upperBound: upperBound[i], step }));
-  const reduce = scf.ReduceOp.view(scf.terminatorOf(region));
-  const body = (counters: readonly Value[], carried: readonly Value[]): Value[] => {
-    b.inlineBlock(region.entry, b.point, counters);
-    const combined = reduce.reductions.map((reduction, i) => {
-      const returning = scf.terminatorOf(reduction);
-      b.inlineBlock(reduction.entry, b.point, [carried[i], reduce.operands[i]]);
-      b.erase(returning);
-      return returning.operand(0);
-    });
-    b.erase(reduce);
-    return combined;
-  };
+  const body = (counters: readonly Value[], totals: readonly Value[]): Value[] =>
+    scf.inlineParallelBody(b, region, counters, totals);
   b.replace(loop, scf.buildLoopNest(b, ranges, body, loop.initVals));
 }
 
