@@ -1,4 +1,5 @@
 import { type Dialect, defineDialect } from "../../ir/index.ts";
+import { materializeConstant } from "../arith/index.ts";
 import {
   BinaryFnAttr,
   ElementwiseKindAttr,
@@ -12,7 +13,7 @@ import { CopyOp, ElementwiseOp, FillOp, functionOps } from "./elementwise.ts";
 import { fixedOps } from "./fixed-ops.ts";
 import { GenericOp, IndexOp, YieldOp } from "./generic.ts";
 import { BroadcastOp, MapOp, ReduceOp, TransposeOp } from "./shape-ops.ts";
-import { erasingWhenEmpty, foldingCasts, selfCopyPatterns } from "./simplify.ts";
+import { erasingWhenEmpty, foldIndex, foldingCasts, selfCopyPatterns } from "./simplify.ts";
 import { SoftmaxOp } from "./softmax.ts";
 
 export type { IteratorType } from "./attributes.ts";
@@ -34,6 +35,7 @@ const structuredOps = [...lenientOps, MapOp, ReduceOp, TransposeOp, BroadcastOp]
 export const dialect: Dialect = defineDialect("linalg", {
   ops: [structuredOps, YieldOp, IndexOp, SoftmaxOp],
   attributes: [IteratorTypeAttr, TypeFnAttr, UnaryFnAttr, BinaryFnAttr, TernaryFnAttr, ElementwiseKindAttr],
-  folds: [...lenientOps, SoftmaxOp].map(foldingCasts),
+  folds: [...[...lenientOps, SoftmaxOp].map(foldingCasts), foldIndex],
+  materializeConstant,
   canonicalizations: [...structuredOps.map(erasingWhenEmpty), ...selfCopyPatterns],
 });

@@ -1,5 +1,7 @@
 import {
+  defineFold,
   type Fold,
+  IntegerAttr,
   MemRefType,
   NO_MATCH,
   type OpInfo,
@@ -9,12 +11,20 @@ import {
 } from "../../ir/index.ts";
 import * as memref from "../memref/index.ts";
 import { CopyOp } from "./elementwise.ts";
-import { GenericOp } from "./generic.ts";
+import { GenericOp, IndexOp } from "./generic.ts";
+import { loopExtents, Structured, shapeOf } from "./structured.ts";
 
 /** Lets an op work on the sources of the casts that feed it. */
 export function foldingCasts(root: OpInfo): Fold {
   return { root, folder: (op) => memref.foldMemRefCasts(op) };
 }
+
+/** The counter of a loop that runs once is zero. */
+export const foldIndex: Fold = defineFold(IndexOp, ({ op, dim }) => {
+  const model = Structured.of(op.parentOp);
+  const extent = model && loopExtents(model).find(({ loop }) => loop === dim);
+  return extent && shapeOf(extent.operand)[extent.dim] === 1 ? IntegerAttr.get(op.context.index, 0) : undefined;
+});
 
 /** An op with an empty buffer among its operands has no iterations. */
 export function erasingWhenEmpty(root: OpInfo): RewritePattern {
