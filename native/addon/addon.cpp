@@ -1,8 +1,11 @@
 // The addon's entry point, and what concerns whole contexts, modules and types.
 #include "marshal.h"
 
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Verifier.h>
+
+#include <map>
 
 namespace memref {
 
@@ -21,6 +24,41 @@ static llvm::SmallVector<char, 0> writeBitcode(llvm::Module *module) {
   return bytes;
 }
 
+static llvm::Module *copyModule(llvm::Module *module, llvm::LLVMContext *context) {
+  if (!module->getContext().supportsTypedPointers()) context->enableOpaquePointers();
+  auto bytes = writeBitcode(module);
+  auto copy = llvm::parseBitcodeFile({{bytes.data(), bytes.size()}, module->getName()}, *context);
+  if (!copy) throw Misuse(llvm::toString(copy.takeError()));
+  return copy->release();
+}
+
+static std::vector<std::string> functionNames(llvm::Module *module) {
+  std::vector<std::string> names;
+  for (llvm::Function &function : *module)
+    if (function.hasName() && !function.isIntrinsic()) names.push_back(function.getName().str());
+  return names;
+}
+
+/// An entry of the list is a priority, a function and a global that goes with it.
+static std::vector<llvm::Value *> listedFunctions(llvm::Module *module, std::string listName) {
+  std::multimap<uint64_t, llvm::Value *> byPriority;
+  llvm::GlobalVariable *list = module->getNamedGlobal(listName);
+  for (unsigned i = 0; list && list->hasInitializer() && i < list->getValueType()->getArrayNumElements(); ++i) {
+    llvm::Constant *entry = list->getInitializer()->getAggregateElement(i);
+    if (auto *function = llvm::dyn_cast<llvm::Function>(entry->getAggregateElement(1)))
+      byPriority.emplace(entry->getAggregateElement(0u)->getUniqueInteger().getZExtValue(), function);
+  }
+  auto functions = llvm::make_second_range(byPriority);
+  return {functions.begin(), functions.end()};
+}
+
+static double globalsSize(llvm::Module *module) {
+  double size = 0;
+  for (llvm::GlobalVariable &global : module->globals())
+    if (global.hasInitializer()) size += module->getDataLayout().getTypeAllocSize(global.getValueType());
+  return size;
+}
+
 static llvm::Type *vectorType(llvm::Type *element, unsigned length) {
   require(length > 0 && llvm::VectorType::isValidElementType(element), "a vector holds one or more scalars");
   return llvm::FixedVectorType::get(element, length);
@@ -33,10 +71,16 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
   exports.add("disposeBuilder", [](Builder *builder) { delete builder; });
   exports.add("verifyModule", verifyModule);
   exports.add("writeBitcode", writeBitcode);
+  exports.add("copyModule", copyModule);
+  exports.add("functionNames", functionNames);
+  exports.add("listedFunctions", listedFunctions);
+  exports.add("globalsSize", globalsSize);
+  exports.add("detach", [](Napi::Value buffer) { buffer.As<Napi::ArrayBuffer>().Detach(); });
 
   exports.add("pointerType", [](llvm::LLVMContext *context, unsigned addressSpace) {
     return llvm::PointerType::get(*context, addressSpace);
   });
+  exports.add("integerWidth", [](llvm::IntegerType *type) { return double(type->getBitWidth()); });
   exports.add("vectorType", vectorType);
   exports.add("arrayType", [](llvm::Type *element, uint64_t length) { return llvm::ArrayType::get(element, length); });
   exports.add("packedStructType", [](llvm::LLVMContext *context, List<llvm::Type *> fields) {
@@ -46,6 +90,7 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
     type->setBody(fields, /*isPacked=*/true);
   });
 
+  addBridges(exports);
   addConstants(exports);
   addGlobals(exports);
   addInstructions(exports);

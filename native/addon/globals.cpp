@@ -46,6 +46,11 @@ static bool addAttribute(llvm::Value *target, int position, std::string name, Na
   return true;
 }
 
+static std::optional<std::string> stringAttribute(llvm::Function *function, std::string name) {
+  if (!function->hasFnAttribute(name)) return std::nullopt;
+  return function->getFnAttribute(name).getValueAsString().str();
+}
+
 /// Matching the signature against the intrinsic's description both checks it and yields the overloaded types.
 static std::optional<llvm::Value *> declareIntrinsic(llvm::Module *module, std::string name, llvm::FunctionType *type) {
   namespace Intrinsic = llvm::Intrinsic;
@@ -80,6 +85,11 @@ void addGlobals(Exports &exports) {
   exports.add("setPersonality", [](llvm::Function *function, llvm::Constant *to) { function->setPersonalityFn(to); });
   exports.add("setGarbageCollector", [](llvm::Function *function, std::string name) { function->setGC(name); });
   exports.add("addAttribute", addAttribute);
+  exports.add("stringAttribute", stringAttribute);
+  exports.add("isDeclaration", [](Global *global) { return global->isDeclarationForLinker(); });
+  exports.add("nameOf", [](Global *global) { return global->getName().str(); });
+  exports.add("valueTypeOf", [](Global *global) { return global->getValueType(); });
+  exports.add("isLocal", [](Global *global) { return global->hasLocalLinkage(); });
   exports.add("declareIntrinsic", declareIntrinsic);
 }
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace memref {
 
@@ -70,13 +71,21 @@ template <typename T> List<T> read(Tag<List<T>>, Napi::Value js) {
 }
 
 inline Napi::Value write(Napi::Env env, bool value) { return Napi::Boolean::New(env, value); }
+inline Napi::Value write(Napi::Env env, double value) { return Napi::Number::New(env, value); }
 inline Napi::Value write(Napi::Env env, const std::string &text) { return Napi::String::New(env, text); }
 inline Napi::Value write(Napi::Env env, llvm::Value *value) { return ::Value::New(env, value); }
 inline Napi::Value write(Napi::Env env, llvm::Type *type) { return ::Type::New(env, type); }
 inline Napi::Value write(Napi::Env env, llvm::Metadata *metadata) { return ::Metadata::New(env, metadata); }
+inline Napi::Value write(Napi::Env env, llvm::Module *module) { return ::Module::New(env, module); }
 
 inline Napi::Value write(Napi::Env env, const llvm::SmallVectorImpl<char> &bytes) {
   return Napi::Buffer<char>::Copy(env, bytes.data(), bytes.size());
+}
+
+template <typename T> Napi::Value write(Napi::Env env, const std::vector<T> &list) {
+  auto array = Napi::Array::New(env, list.size());
+  for (uint32_t i = 0; i < list.size(); ++i) array.Set(i, write(env, list[i]));
+  return array;
 }
 
 template <typename T> Napi::Value write(Napi::Env env, const std::optional<T> &value) {
@@ -116,6 +125,7 @@ private:
   Napi::Object object;
 };
 
+void addBridges(Exports &exports);
 void addConstants(Exports &exports);
 void addGlobals(Exports &exports);
 void addInstructions(Exports &exports);

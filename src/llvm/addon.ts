@@ -18,7 +18,7 @@ export const FastMath = { nnan: 1, ninf: 2, nsz: 4, arcp: 8, contract: 16, afn: 
 export const AttributePosition = { function: -1, result: 0, firstParameter: 1 } as const;
 
 /** What llvm-bindings lacks, on llvm-bindings' own objects. The code is in `native/addon`. */
-export interface Addon extends Modules, Types, Constants, Instructions, Flags, Globals, Metadata {}
+export interface Addon extends Modules, Types, Constants, Instructions, Flags, Globals, Metadata, Bridges {}
 
 interface Modules {
   /** Makes every pointer a `ptr`. Call it before the context has any pointer type. */
@@ -30,10 +30,19 @@ interface Modules {
   /** LLVM's verifier's complaints, if it has any. */
   verifyModule(module: llvm.Module): string | undefined;
   writeBitcode(module: llvm.Module): Uint8Array;
+  /** A copy of a verified module, in a context that is still unused. */
+  copyModule(module: llvm.Module, context: llvm.LLVMContext): llvm.Module;
+  /** The names of the module's functions, apart from intrinsics. */
+  functionNames(module: llvm.Module): string[];
+  /** The module's constructors or destructors, from the lowest priority number to the highest. */
+  listedFunctions(module: llvm.Module, list: "llvm.global_ctors" | "llvm.global_dtors"): llvm.Function[];
+  /** The bytes that the module's global variables take together. */
+  globalsSize(module: llvm.Module): number;
 }
 
 interface Types {
   pointerType(context: llvm.LLVMContext, addressSpace: number): llvm.PointerType;
+  integerWidth(type: llvm.Type): number;
   vectorType(element: llvm.Type, length: number): llvm.VectorType;
   /** Unlike `ArrayType.get`, takes lengths of 2^32 and more. */
   arrayType(element: llvm.Type, length: number): llvm.ArrayType;
@@ -149,6 +158,14 @@ interface Globals {
    * `"name"="value"` attribute. Returns false, and adds nothing, if LLVM 14 does not know the name.
    */
   addAttribute(target: llvm.Value, position: number, name: string, value?: number | string | llvm.Type): boolean;
+  /** The value of a function's `"name"="value"` attribute. */
+  stringAttribute(func: llvm.Function, name: string): string | undefined;
+  nameOf(global: llvm.GlobalValue): string;
+  /** The type of a function, or of a variable's contents. */
+  valueTypeOf(global: llvm.GlobalValue): llvm.Type;
+  isDeclaration(global: llvm.GlobalValue): boolean;
+  /** Whether the linkage is internal or private. */
+  isLocal(global: llvm.GlobalValue): boolean;
   /** Declares the overload of, say, "llvm.fma" that has this type. Undefined if LLVM 14 has no such name or overload. */
   declareIntrinsic(module: llvm.Module, name: string, type: llvm.FunctionType): llvm.Function | undefined;
 }
@@ -165,4 +182,14 @@ interface Metadata {
   metadataAsValue(context: llvm.LLVMContext, metadata: llvm.Metadata): llvm.Value;
   /** Attaches `!nontemporal`, `!alias.scope`, `!llvm.loop` and the like to an instruction, global or function. */
   setMetadata(target: llvm.Value, kind: string, node: llvm.MDNode): void;
+}
+
+/** For functions whose scalars all fit in the 8-byte slots that `native/addon/bridges.cpp` describes. */
+interface Bridges {
+  /** Adds `void name(uint64_t *slots)`, which calls `func`. The name gets a suffix if it is taken. */
+  addEntryPoint(func: llvm.Function, name: string): llvm.Function;
+  /** Gives `func` a body that calls the runtime's `memrefCallBack(id, slots)`. */
+  defineCallback(func: llvm.Function, id: number): void;
+  /** Empties a buffer and its views, as when the native memory under it is about to go. */
+  detach(buffer: ArrayBufferLike): void;
 }

@@ -1,3 +1,4 @@
+import { promisify } from "node:util";
 import type * as koffi from "koffi";
 import { lazy, requireNative } from "./installation.ts";
 
@@ -20,7 +21,12 @@ interface CValues {
 
 type CType = keyof CValues;
 type CArguments<Types extends readonly CType[]> = { [I in keyof Types]: CValues[Types[I]] };
-type CFunction<Result extends CType, Types extends readonly CType[]> = (...args: CArguments<Types>) => CValues[Result];
+
+interface CFunction<Result extends CType, Types extends readonly CType[]> {
+  (...args: CArguments<Types>): CValues[Result];
+  /** Makes the call on one of Node's worker threads. */
+  offThread(...args: CArguments<Types>): Promise<CValues[Result]>;
+}
 
 /** Declares a C function by its name, result type and parameter types. */
 export type Declare = <Result extends CType, const Types extends readonly CType[]>(
@@ -50,18 +56,24 @@ function koffiType(type: CType): string {
 export function functionsOf(library: () => koffi.LibraryHandle): Declare {
   return (name, result, ...parameters) => {
     const bound = lazy(() => library().func(name, koffiType(result), parameters.map(koffiType)));
-    return (...args) => bound()(...args);
+    return Object.assign((...args: CArguments<typeof parameters>) => bound()(...args), {
+      offThread: (...args: CArguments<typeof parameters>) => promisify(bound().async)(...args),
+    });
   };
 }
 
 /** Copies bytes out of native memory. */
 export function copyBytes(start: Pointer, length: number): Buffer {
   const copy = Buffer.allocUnsafeSlow(length);
-  memcpy(copy, start, length);
+  readMemory(copy, start, length);
   return copy;
 }
 
 /** Declares a function of the C library. */
 export const libc: Declare = functionsOf(lazy(() => loadKoffi().load(null)));
 
-const memcpy = libc("memcpy", "pointer", "memory", "pointer", "size_t");
+/** Copies from native memory into a typed array. */
+export const readMemory = libc("memcpy", "pointer", "memory", "pointer", "size_t");
+
+/** Copies from a typed array into native memory. */
+export const writeMemory = libc("memcpy", "pointer", "pointer", "memory", "size_t");

@@ -1,4 +1,4 @@
-import { functionsOf, loadKoffi } from "./ffi.ts";
+import { type Declare, functionsOf, loadKoffi } from "./ffi.ts";
 import { lazy, notInstalled, packagePath } from "./installation.ts";
 
 /** The C runtime's file: the shared library for the JIT, or the position-independent archive for a linker. */
@@ -6,7 +6,8 @@ export function runtimePath(kind: "shared" | "static"): string {
   return packagePath("build", kind === "shared" ? "libmemref_runtime.so" : "libmemref_runtime.a");
 }
 
-const runtime = functionsOf(
+/** Declares a function of the runtime, which is loaded at the first call. */
+export const runtime: Declare = functionsOf(
   lazy(() => {
     const koffi = loadKoffi();
     try {
@@ -16,15 +17,3 @@ const runtime = functionsOf(
     }
   }),
 );
-const beginOutput = runtime("memrefBeginOutput", "int");
-const endOutput = runtime("memrefEndOutput", "void", "int");
-
-/** Runs native code that may print. When this returns, all that it printed is written, even to a slow pipe. */
-export function withNativeOutput<T>(run: () => T): T {
-  const flags = beginOutput();
-  try {
-    return run();
-  } finally {
-    endOutput(flags);
-  }
-}

@@ -70,6 +70,7 @@ const machines = new Map<string, TargetMachine>();
 
 /** The target machine for these options. */
 export function targetMachine({ optLevel = 3, cpu = "native", largeData = false }: TargetOptions = {}): TargetMachine {
+  if (![0, 1, 2, 3].includes(optLevel)) throw new RangeError(`optLevel must be 0, 1, 2 or 3, but is ${optLevel}`);
   const key = `${optLevel} ${largeData} ${cpu}`;
   const machine = machines.get(key) ?? createTargetMachine(optLevel, cpu, largeData);
   machines.set(key, machine);

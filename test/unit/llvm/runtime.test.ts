@@ -28,10 +28,10 @@ function printed(statements: string) {
   const source = (file: string) => JSON.stringify(new URL(`../../../src/llvm/${file}`, import.meta.url).href);
   const program = `
     import { loadKoffi } from ${source("ffi.ts")};
-    import { runtimePath, withNativeOutput } from ${source("runtime.ts")};
+    import { runtimePath } from ${source("runtime.ts")};
     const koffi = loadKoffi(), lib = koffi.load(runtimePath("shared"));
     process.stdout.write("");
-    withNativeOutput(() => { ${statements} });`;
+    lib.func("memrefCall", "int", [koffi.pointer(koffi.proto("void", [])), "void *", "bool"])(() => { ${statements} }, null, true);`;
   const args = ["--import", "tsx", "--input-type=module", "-e", program];
   return execFileSync(process.execPath, args, { encoding: "utf8", maxBuffer: 1 << 24 });
 }

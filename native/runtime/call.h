@@ -1,0 +1,18 @@
+// How JavaScript enters compiled code, and how that code is left early. src/llvm/calls/invoke.ts is the other side.
+#pragma once
+
+#include "runtime.h"
+
+#include <stdbool.h>
+
+// A function that takes its arguments from an array of slots, and leaves its results there.
+typedef void EntryPoint(uint64_t *slots);
+
+// How a call ended.
+typedef enum { RETURNED, CALLBACK_THREW, ABORTED, NO_STACK } Outcome;
+
+// Runs `entry` on this thread. If `prints` is set, all that it prints is written by the time this returns.
+Outcome memrefCall(EntryPoint *entry, uint64_t *slots, bool prints);
+
+// Makes the innermost `memrefCall` of this thread return at once. What the call had allocated is lost.
+_Noreturn void memrefAbandonCall(Outcome outcome);

@@ -1,0 +1,57 @@
+// The functions that C sees, in upstream's ABI: `_mlir_ciface_NAME` takes each memref as a pointer to its descriptor,
+// and gives a memref or several results through a pointer that comes before the arguments.
+import * as func from "../../dialects/func/index.ts";
+import { type Operation, visibilityOf } from "../../ir/index.ts";
+import { AttributePosition } from "../addon.ts";
+import { loadBindings } from "../bindings.ts";
+import type { FunctionInfo, NativeSignature } from "../signature.ts";
+import type { Unit } from "../unit.ts";
+import { escapeIdentifier, isIdentifier } from "./names.ts";
+import { scalarType } from "./types.ts";
+
+const PREFIX = "_mlir_ciface_";
+
+/** A public function, with the name by which C calls it. */
+export interface CFunction extends FunctionInfo {
+  readonly symbol: string;
+}
+
+/** Asks the lowering for the C interface of every public function. */
+export function requestCInterfaces(module: Operation): void {
+  for (const op of module.regions[0].entry.ops) {
+    if (func.FuncOp.match(op) && visibilityOf(op) === "public")
+      op.setAttribute("llvm.emit_c_interface", op.context.unit);
+  }
+}
+
+function returnsBool({ results }: NativeSignature): boolean {
+  return results.length === 1 && scalarType(results[0].type) === "bool";
+}
+
+/** Makes a lowered unit's C interfaces fit to be called from C, and lists them. */
+export function exposeCInterfaces({ module, functions }: Unit): CFunction[] {
+  const { llvm, addon } = loadBindings();
+  return functions.flatMap((info) => {
+    const name = PREFIX + info.signature.name;
+    const wrapper = info.role === "exported" && module.getFunction(name);
+    if (!wrapper) return [];
+    // C reads a whole byte, of which LLVM would otherwise set only the lowest bit.
+    if (returnsBool(info.signature)) addon.addAttribute(wrapper, AttributePosition.result, "zeroext");
+    if (isIdentifier(name)) return { ...info, symbol: name };
+
+    let symbol = escapeIdentifier(name);
+    for (;;) {
+      const alias = addon.createAlias(
+        module,
+        addon.valueTypeOf(wrapper),
+        llvm.GlobalValue.LinkageTypes.ExternalLinkage,
+        symbol,
+        wrapper,
+      );
+      if (addon.nameOf(alias) === symbol) return { ...info, symbol };
+      // LLVM has added a suffix that C cannot spell, because the name is taken.
+      addon.setLinkage(alias, llvm.GlobalValue.LinkageTypes.PrivateLinkage);
+      symbol += "_";
+    }
+  });
+}
