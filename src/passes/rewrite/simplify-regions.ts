@@ -3,6 +3,7 @@ import {
   BlockArgument,
   BranchLike,
   isRemovable,
+  isTriviallyDead,
   type Operation,
   postOrder,
   type Region,
@@ -70,12 +71,29 @@ function eraseDeadCycles(region: Region, rewriter: Rewriter): boolean {
   return changed;
 }
 
+/** Erases what a change in place has left unused. It must go before constants are hoisted again, or their order differs. */
+function eraseUnusedOps(region: Region, rewriter: Rewriter): boolean {
+  let changed = false;
+  for (let op = region.last?.last; op; ) {
+    const { previous }: Operation = op;
+    if (op.results.length > 0 && isTriviallyDead(op)) {
+      rewriter.erase(op);
+      changed = true;
+    }
+    op = previous;
+  }
+  return changed;
+}
+
 /** Simplifies the control flow of `root` and of the regions inside it. Tells whether anything changed. */
 export function simplifyRegion(root: Region, rewriter: Rewriter, level: RegionSimplification): boolean {
   if (level === "disabled") return false;
   let changed = false;
   const simplify = (region: Region): void => {
-    if (region.first === region.last) return;
+    if (region.first === region.last) {
+      changed = eraseUnusedOps(region, rewriter) || changed;
+      return;
+    }
     const steps = [
       eraseUnreachableBlocks,
       eraseDeadCycles,
