@@ -86,8 +86,6 @@ function makeComposedFoldedExtremum(b: Builder, kind: Extremum, { map, operands 
   const known = composed.operands.map(constantInteger);
   const values = evaluateAffineMap(composed.map, known);
   if (values) return mixedConstant(b, pickExtremum(kind, values));
-  const [first, ...others] = composed.map.results;
-  if (first.isSymbol() && others.length === 0) return operandFor(composed, first);
   return b.value(kind, { map: foldKnownResults(composed.map, known), operands: composed.operands });
 }
 

@@ -45,8 +45,6 @@ function foldExtremum(kind: Extremum): Fold {
     const known = extremum.operands.map(constantInteger);
     const values = evaluateAffineMap(map, known);
     if (values) return IntegerAttr.get(op.context.index, pickExtremum(kind, values));
-    const [first] = map.results;
-    if (map.results.length === 1 && map.symbolCount === 1 && first.isSymbol()) return operandFor(extremum, first);
     const folded = foldKnownResults(map, known);
     if (folded.equals(map)) return undefined;
     extremum.map = folded;

@@ -161,13 +161,16 @@ const cancelRun = rewritePattern(AffineLinearizeIndexOp, (join, rewriter) => {
   if (!run) return NO_MATCH;
   const { split, start, length } = run;
   const bounds = boundsOf(join);
-  const bound = mergedBound(rewriter, bounds.slice(at, at + length));
+  const old = boundsOf(split);
+  const [joined, inner] = [bounds.slice(at, at + length), old.slice(start, start + length)];
+  // A product of the join's own values may not be available as early as the split.
+  const isShared = sameElements(joined, inner) || joined.every((size) => typeof size === "number" && size > 1);
+  const early = InsertionPoint.before(split.op);
+  const bound = rewriter.at(isShared ? early : rewriter.point, () => mergedBound(rewriter, joined));
   let merged: Value = split.linear_index;
   if (length < split.multi_index.length) {
-    const old = boundsOf(split);
-    const inner = old.slice(start, start + length);
-    const replacements = rewriter.at(InsertionPoint.before(split.op), () => {
-      const outer = old.toSpliced(start, length, mergedBound(rewriter, inner));
+    const replacements = rewriter.at(early, () => {
+      const outer = old.toSpliced(start, length, isShared ? bound : mergedBound(rewriter, inner));
       const digits = delinearize(rewriter, split.linear_index, written(outer), outer.length);
       merged = digits[start];
       return digits.toSpliced(start, 1, ...delinearize(rewriter, merged, written(inner), length));

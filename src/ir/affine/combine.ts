@@ -68,8 +68,10 @@ function simplifySum(lhs: AffineExpr, rhs: AffineExpr): AffineExpr | undefined {
 
   const quotient = asNegatedMultiple(rhs);
   if (quotient?.lhs.equals(lhs)) return lhs.mod(quotient.rhs);
-  const sum = asBinary("add", lhs);
-  return sum && quotient?.lhs.equals(sum.rhs) ? sum.lhs.add(sum.rhs.mod(quotient.rhs)) : undefined;
+  // A multiple of a quotient may still make a remainder with the last term of a sum.
+  const sum = asBinary("mul", rhs)?.lhs.kind === "floordiv" ? asBinary("add", lhs) : undefined;
+  const last = sum && simplifySum(sum.rhs, rhs);
+  return last && sum.lhs.add(last);
 }
 
 function simplifyProduct(lhs: AffineExpr, rhs: AffineExpr): AffineExpr | undefined {

@@ -19,15 +19,14 @@ export function resolveThroughSubView(
   b: Builder,
   subview: ViewOf<typeof memref.SubViewOp>,
   indices: readonly Mixed[],
-): Mixed[] {
+): Value[] {
   const { offsets, strides } = memref.sliceOf(subview);
   const position = AffineExpr.symbol(0).add(AffineExpr.symbol(1).mul(AffineExpr.symbol(2)));
   let next = 0;
-  return memref
-    .droppedDims(subview)
-    .map((isDropped, dim) =>
-      affine.makeComposedFoldedAffineApply(b, position, [offsets[dim], isDropped ? 0 : indices[next++], strides[dim]]),
-    );
+  return memref.droppedDims(subview).map((isDropped, dim) => {
+    const operands = [offsets[dim], isDropped ? 0 : indices[next++], strides[dim]];
+    return memref.materializeIndex(b, affine.makeComposedFoldedAffineApply(b, position, operands));
+  });
 }
 
 function subViewAlias(subview: ViewOf<typeof memref.SubViewOp>): Alias {
@@ -35,8 +34,7 @@ function subViewAlias(subview: ViewOf<typeof memref.SubViewOp>): Alias {
   return {
     source: subview.source,
     sourceDims: memref.keptDims(dims, memref.droppedDims(subview)),
-    resolve: (b, indices) =>
-      resolveThroughSubView(b, subview, indices).map((entry) => memref.materializeIndex(b, entry)),
+    resolve: (b, indices) => resolveThroughSubView(b, subview, indices),
   };
 }
 

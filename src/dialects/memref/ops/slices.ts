@@ -15,8 +15,8 @@ import {
   variadic,
 } from "../../../ir/index.ts";
 import { checkMixedList, DynamicIndexList, mergeMixed, splitMixed } from "../../mixed-values.ts";
-import { checkSameStorage, stridedMemRef, stridesAndOffset } from "../types/layouts.ts";
-import { droppedDimsOf, inferSubViewType, rankReductionMask, type Slice } from "../types/subview.ts";
+import { checkSameStorage, stridedLike, stridedMemRef, stridesAndOffset } from "../types/layouts.ts";
+import { droppedDimsOf, inferSubViewType, rankReductionMask, type Slice, withoutDims } from "../types/subview.ts";
 
 /** A slice as an op stores it. */
 export interface SliceParts extends Slice<Value> {
@@ -111,6 +111,9 @@ export function droppedDims(subview: ViewOf<typeof SubViewOp>): boolean[] {
   const { source, result } = subview;
   if (source.type.rank === result.type.rank) return source.type.shape.map(() => false);
   const full = inferSubViewType(source.type, sliceOf(subview));
+  // Where the result's strides leave a choice, MLIR goes by those of the source.
+  const preferred = droppedDimsOf(stridedLike(full, full.shape, stridesAndOffset(source.type)), result.type);
+  if (preferred && withoutDims(full, preferred) === result.type) return preferred;
   const dropped = droppedDimsOf(full, result.type);
   if (!dropped) throw new TypeError(`${result.type} is not a reduction of ${full}`);
   return dropped;
