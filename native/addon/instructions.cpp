@@ -48,6 +48,14 @@ static std::optional<llvm::Value *> inlineAsm(llvm::FunctionType *type, std::str
   return llvm::InlineAsm::get(type, text, constraints, hasSideEffects, alignsStack, dialect);
 }
 
+static llvm::Value *createAssume(Builder *builder, llvm::Value *condition, List<std::string> tags,
+                                 List<List<llvm::Value *>> operands) {
+  require(tags.size() == operands.size(), "expected a list of operands for each tag");
+  List<llvm::OperandBundleDef> bundles;
+  for (size_t i = 0; i < tags.size(); ++i) bundles.emplace_back(tags[i], llvm::ArrayRef<llvm::Value *>(operands[i]));
+  return builder->CreateAssumption(condition, bundles);
+}
+
 /// Applies `update` to `value` as whichever of the classes it is.
 template <typename... Classes, typename Update> static void updateAs(llvm::Value *value, Update update) {
   bool matched = ((llvm::isa<Classes>(value) && (update(llvm::cast<Classes>(value)), true)) || ...);
@@ -129,6 +137,7 @@ void addInstructions(Exports &exports) {
   exports.add("createAlloca", [](Builder *builder, llvm::Type *type, llvm::Value *count, unsigned addressSpace) {
     return builder->CreateAlloca(type, addressSpace, count);
   });
+  exports.add("createAssume", createAssume);
   exports.add("addDestination", [](llvm::IndirectBrInst *branch, llvm::BasicBlock *to) { branch->addDestination(to); });
   exports.add("inlineAsm", inlineAsm);
 

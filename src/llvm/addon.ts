@@ -92,6 +92,13 @@ interface Instructions {
   createFreeze(builder: llvm.IRBuilder, value: llvm.Value): llvm.Value;
   createVAArg(builder: llvm.IRBuilder, list: llvm.Value, type: llvm.Type): llvm.Value;
   createAlloca(builder: llvm.IRBuilder, type: llvm.Type, count: llvm.Value, addressSpace: number): llvm.Value;
+  /** Calls `llvm.assume` with an operand bundle for each tag. */
+  createAssume(
+    builder: llvm.IRBuilder,
+    condition: llvm.Value,
+    tags: readonly string[],
+    operands: readonly (readonly llvm.Value[])[],
+  ): llvm.Value;
   addDestination(branch: llvm.IndirectBrInst, destination: llvm.BasicBlock): void;
   /** A callee for `CreateCall`, or undefined if the constraints do not fit the type. */
   inlineAsm(

@@ -88,34 +88,47 @@ function readModule(context: Pointer, bitcode: Uint8Array): Pointer {
   return module[0];
 }
 
+function takeText(module: Pointer): Buffer {
+  const text = printModule(module);
+  const bytes = copyBytes(text, strlen(text));
+  disposeMessage(text);
+  return bytes;
+}
+
 function emit(module: Pointer, machine: TargetMachine, format: CodeFormat): Buffer {
   if (format === "bitcode") return takeBuffer(writeBitcode(module));
-  if (format === "llvm") {
-    const text = printModule(module);
-    const bytes = copyBytes(text, strlen(text));
-    disposeMessage(text);
-    return bytes;
-  }
+  if (format === "llvm") return takeText(module);
   const message = new BigUint64Array(1);
   const buffer = new BigUint64Array(1);
   if (emitToBuffer(machine.handle, module, FILE_TYPE[format], message, buffer)) errors.push(takeMessage(message[0]));
   return takeBuffer(buffer[0]);
 }
 
-/** Optimises a verified module at the machine's level and emits it. */
-export function generateCode(bitcode: Uint8Array, machine: TargetMachine, format: CodeFormat): Buffer {
+/** Reads bitcode into a context of its own, for as long as `use` runs. */
+function withModule(bitcode: Uint8Array, use: (module: Pointer) => Buffer): Buffer {
   const context = createContext();
   try {
     setDiagnosticHandler(context, diagnosticHandler(), null);
-    const module = readModule(context, bitcode);
+    return use(readModule(context, bitcode));
+  } finally {
+    errors.length = 0;
+    disposeContext(context);
+  }
+}
+
+/** A module as it is, in the text of the newest libLLVM. What LLVM 14 prints, later versions do not always read. */
+export function disassemble(bitcode: Uint8Array): Buffer {
+  return withModule(bitcode, takeText);
+}
+
+/** Optimises a verified module at the machine's level and emits it. */
+export function generateCode(bitcode: Uint8Array, machine: TargetMachine, format: CodeFormat): Buffer {
+  return withModule(bitcode, (module) => {
     setTriple(module, machine.triple);
     setDataLayout(module, machine.dataLayout);
     throwIfError(runPasses(module, pipeline(machine.optLevel), machine.handle, passOptions()), "optimise");
     const code = emit(module, machine, format);
     if (errors.length > 0) throw new NativeError(`LLVM could not generate code: ${errors.join("\n")}`);
     return code;
-  } finally {
-    errors.length = 0;
-    disposeContext(context);
-  }
+  });
 }

@@ -1,0 +1,107 @@
+import type native from "llvm-bindings";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { DenseElementsAttr, type Region, type ViewOf } from "../../ir/index.ts";
+import { addCalleeAttributes, addFunctionAttributes, addSignatureAttributes } from "./attributes.ts";
+import { translateOp } from "./body.ts";
+import type { Emitter } from "./emitter.ts";
+
+type Global = ViewOf<typeof llvm.GlobalOp>;
+
+function linkageOf({ linkage }: llvm.LinkedSymbol): number {
+  return Number(llvm.Linkage.toNumber(linkage));
+}
+
+function register(emitter: Emitter, target: native.GlobalObject, symbol: llvm.LinkedSymbol, addressSpace = 0): void {
+  const { addon } = emitter;
+  const { visibility_, unnamed_addr = "none", section } = symbol;
+  if (visibility_ !== "default") addon.setVisibility(target, Number(llvm.Visibility.toNumber(visibility_)));
+  if (unnamed_addr !== "none") addon.setUnnamedAddress(target, unnamed_addr === "local_unnamed_addr");
+  if (symbol.dso_local) addon.setDsoLocal(target);
+  if (section !== undefined) addon.setSection(target, section);
+  emitter.align(target, symbol.alignment);
+  emitter.symbols.set(symbol.sym_name, { address: target, addressSpace });
+}
+
+/** Adds a function to the module, with no body yet. */
+export function declareFunction(emitter: Emitter, func: ViewOf<typeof llvm.LLVMFuncOp>): native.Function {
+  const { function_type: type, sym_name: name } = func;
+  if (name.startsWith("llvm.") && !func.body.isEmpty) emitter.fail("cannot have a name that starts with 'llvm.'");
+  const target = emitter.api.Function.Create(emitter.types.function(type), linkageOf(func), name, emitter.module);
+  register(emitter, target, func);
+  addCalleeAttributes(emitter, target, func);
+  addFunctionAttributes(emitter, target, func);
+  addSignatureAttributes(emitter, target, type.inputs.length);
+  return target;
+}
+
+/** The most elements of a splat that LLVM is asked to hold side by side. */
+const LONGEST_ROW = 2 ** 16;
+
+/**
+ * The type in which a global is stored. LLVM holds one row of a splat and shares it, so a long splat is cut into rows:
+ * `{[rows x [65536 x T]], [rest x T]}`. Pointers are opaque, so no user of the global can tell.
+ */
+function storageType({ global_type: type, value }: Global): llvm.LLVMStructType | undefined {
+  if (!(value instanceof DenseElementsAttr && value.isSplat && value.bytes.some(Boolean))) return undefined;
+  let [element, count, longest] = [type, 1, 0];
+  for (; element instanceof llvm.LLVMArrayType; element = element.elementType) {
+    count *= element.length;
+    longest = Math.max(longest, element.length);
+  }
+  if (longest <= LONGEST_ROW) return undefined;
+  const rows = llvm.LLVMArrayType.get(llvm.LLVMArrayType.get(element, LONGEST_ROW), Math.floor(count / LONGEST_ROW));
+  return llvm.LLVMStructType.get(type.context, [rows, llvm.LLVMArrayType.get(element, count % LONGEST_ROW)]);
+}
+
+/** Adds a global to the module, with no value yet. */
+export function declareGlobal(emitter: Emitter, global: Global): native.GlobalVariable {
+  const { addon, module, types } = emitter;
+  const { sym_name, addr_space, constant, value, initializer } = global;
+  if (addr_space > llvm.LLVMPointerType.MAX_ADDRESS_SPACE) emitter.fail("has an address space of more than 24 bits");
+  const type = storageType(global) ?? global.global_type;
+  const stored = value || !initializer.isEmpty ? types.sized(type) : types.of(type);
+  const target = addon.createGlobal(module, stored, constant, linkageOf(global), sym_name, addr_space);
+  if (global.thread_local_) addon.setThreadLocal(target);
+  if (global.externally_initialized) addon.setExternallyInitialized(target);
+  register(emitter, target, global, addr_space);
+  return target;
+}
+
+/** Runs a global's region through the builder, which folds operations on constants. */
+function evaluate(emitter: Emitter, region: Region): native.Constant {
+  const { api, context, types, ir } = emitter;
+  const scratchType = types.function(llvm.LLVMFunctionType.get(llvm.LLVMVoidType.get(ir), []));
+  const scratch = api.Function.Create(scratchType, 0, "", emitter.module);
+  emitter.block = api.BasicBlock.Create(context, "", scratch);
+  const { entry } = region;
+  for (let op = entry.first; op?.next; op = op.next) {
+    translateOp(emitter, op);
+    if (!op.results.every((result) => emitter.value(result) instanceof api.Constant))
+      emitter.fail("cannot be computed before the program runs, so it cannot give a global its value");
+  }
+  emitter.builder.ClearInsertionPoint();
+  scratch.eraseFromParent();
+  const value = entry.last && emitter.value(entry.last.operand(0));
+  return value instanceof api.Constant ? value : emitter.fail("must give a constant");
+}
+
+function initialValue(emitter: Emitter, global: Global): native.Constant | undefined {
+  const { addon, constants, types } = emitter;
+  const { global_type: type, value, initializer, linkage } = global;
+  if (linkage === "extern_weak") return undefined;
+  if (!initializer.isEmpty) return evaluate(emitter, initializer);
+  const storage = storageType(global);
+  if (storage && value instanceof DenseElementsAttr && llvm.isConstantOfType(value, type)) {
+    const element = constants.splatElement(type, value);
+    const parts = storage.body.map((part) => addon.splatConstant(types.of(part), element));
+    return addon.aggregateConstant(types.of(storage), parts);
+  }
+  if (value) return constants.of(type, value);
+  return linkage === "external" ? undefined : constants.of(type, llvm.UndefAttr.get(emitter.ir));
+}
+
+/** Gives a global its value, once every symbol that the value may name is declared. */
+export function initializeGlobal(emitter: Emitter, target: native.GlobalVariable, global: Global): void {
+  const value = initialValue(emitter, global);
+  if (value) target.setInitializer(value);
+}
