@@ -128,7 +128,8 @@ export const ContractionOp = defineOp("vector.contract", {
     const operands = parser.operands();
     const attributes = DictionaryAttr.get(parser.context, [...parser.attrDict().entries, ...traits.entries]);
     parser.expect(":");
-    const types = parser.types();
+    // MLIR lets more types follow those of the two factors, and ignores them.
+    const types = parser.types().slice(0, 2);
     parser.expect("into");
     const result = parser.type();
     if (operands.length !== 3) parser.failOp(`needs 3 operands, but has ${operands.length}`);

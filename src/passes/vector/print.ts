@@ -25,14 +25,15 @@ function printLists(
   printEntry: (position: readonly Value[]) => void,
   outer: readonly Value[] = [],
 ): void {
-  if (outer.length === shape.length) return printEntry(outer);
   const range = countTo(b, shape[outer.length]);
   punctuate(b, "open");
   scf.buildFor(b, range, (counter) => {
     scf.buildIf(b, b.value(arith.CmpIOp, { predicate: "ne", lhs: counter, rhs: range.lowerBound }), () =>
       punctuate(b, "comma"),
     );
-    printLists(b, shape, printEntry, [...outer, counter]);
+    const position = [...outer, counter];
+    if (position.length === shape.length) printEntry(position);
+    else printLists(b, shape, printEntry, position);
   });
   punctuate(b, "close");
 }
