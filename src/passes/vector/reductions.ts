@@ -31,8 +31,10 @@ type Traversal = (operand: Value<VectorType>, loops: readonly number[]) => RowSo
 interface Reduction {
   readonly kind: vector.CombiningKind;
   readonly bounds: Shape;
-  /** The loop along each dimension of the accumulator. The other loops are reduced, in their order. */
+  /** The loop along each dimension of the accumulator. */
   readonly kept: readonly number[];
+  /** The other loops, outermost first. */
+  readonly reduced: readonly number[];
   /** The loops along which the rows of the operands run. */
   readonly rowLoops: readonly number[];
   readonly mask: Mask;
@@ -40,9 +42,9 @@ interface Reduction {
 }
 
 /** Combines whole rows of terms with rows of the accumulator; or, if the operands' rows run along a reduced loop, reduces them. */
-function reduce(b: Builder, { kind, bounds, kept, rowLoops, mask, terms }: Reduction, acc: Value): Value {
+function reduce(b: Builder, { kind, bounds, kept, reduced, rowLoops, mask, terms }: Reduction, acc: Value): Value {
   const loops = [...bounds.keys()];
-  const reduced = loops.filter((loop) => !kept.includes(loop));
+
   const isAlongRows = kept.length === 0 || rowLoops.every((loop) => loop === reduced.at(-1));
   const order = isAlongRows ? [...kept, ...reduced] : [...reduced, ...kept];
   const shape = order.map((loop) => bounds[loop]);
@@ -87,8 +89,11 @@ export function multiReduce(
   if (typeof fault === "string") throw new CompileError(opError(op, fault));
   const loops = [...source.type.shape.keys()];
   const kept = loops.filter((loop) => !reduction_dims.includes(loop));
+  // MLIR reduces leading dimensions in their own order, and any others in the order in which they are listed.
+  const listed = [...new Set(reduction_dims)];
+  const reduced = listed.every((dim) => dim < listed.length) ? loops.slice(0, listed.length) : listed;
   const terms = (traverse: Traversal): RowSource => traverse(source, loops);
-  return reduce(b, { kind, bounds: source.type.shape, kept, rowLoops: loops.slice(-1), mask, terms }, acc);
+  return reduce(b, { kind, bounds: source.type.shape, kept, reduced, rowLoops: loops.slice(-1), mask, terms }, acc);
 }
 
 /** An operand of a contraction, with the element type of the accumulator. */
@@ -127,6 +132,7 @@ export function contract(b: Builder, op: ViewOf<typeof vector.ContractionOp>, ma
     kind,
     bounds: vector.contractionBounds(op),
     kept,
+    reduced: [...op.iterator_types.keys()].filter((loop) => !kept.includes(loop)),
     rowLoops: [...left.slice(-1), ...right.slice(-1)],
     mask,
     terms,

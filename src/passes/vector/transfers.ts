@@ -113,7 +113,9 @@ class Tile {
     } = this;
     const masks = mask && allocate(mask.type).store(mask);
     const ranges = leadingShape(this.type).map((size) => countTo(b, size));
-    scf.buildLoopNest(b, ranges, (position) => body(this.address(position, masks?.load(position)), position));
+    scf.buildLoopNest(b, ranges, (position) => {
+      body(this.address(position, masks?.load(position)), position);
+    });
   }
 }
 
