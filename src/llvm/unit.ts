@@ -9,6 +9,7 @@ export interface Unit {
   readonly module: llvm.Module;
   readonly context: llvm.LLVMContext;
   readonly functions: readonly FunctionInfo[];
+  dispose(): void;
 }
 
 /** Code and data must lie within 2 GiB of each other, unless the target machine is told otherwise. */
@@ -19,7 +20,7 @@ export function consume<T>(unit: Unit, use: (unit: Unit) => T): T {
   try {
     return use(unit);
   } finally {
-    loadBindings().addon.disposeContext(unit.context);
+    unit.dispose();
   }
 }
 

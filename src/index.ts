@@ -1,0 +1,15 @@
+// The package's entry point: all of core.ts, and native code. Nothing native is loaded until it is needed.
+export {
+  type CompileOptions,
+  compile,
+  type LLVMModule,
+  type LLVMModuleOptions,
+  type Source,
+  toLLVMModule,
+} from "./compile.ts";
+export * from "./core.ts";
+export type { CompiledFunction, CompiledModule } from "./llvm/calls/compiled-module.ts";
+export { NativeFault } from "./llvm/calls/invoke.ts";
+export type { MemRefView } from "./llvm/calls/views.ts";
+export { NativeError } from "./llvm/installation.ts";
+export type { NativeSignature, Parameter } from "./llvm/signature.ts";

@@ -1,0 +1,40 @@
+// The one way from IR to an LLVM module, which `compile`, `memref-run` and `memref-compile` all take.
+import type llvm from "llvm-bindings";
+import type { Operation } from "./ir/index.ts";
+import { functionsIn } from "./llvm/signature.ts";
+import { type OptLevel, targetMachine } from "./llvm/target-machine.ts";
+import { translateToLLVM } from "./llvm/translate/index.ts";
+import type { Unit } from "./llvm/unit.ts";
+import type { Pass } from "./passes/pass.ts";
+import { PassManager } from "./passes/pass-manager.ts";
+import { convertToLLVM } from "./passes/to-llvm/convert-to-llvm.ts";
+import { reconcileUnrealizedCasts } from "./passes/transforms/reconcile-casts.ts";
+
+/** How to generate code. */
+export interface PipelineOptions {
+  /** From 0 to 3, which is the default. */
+  readonly optLevel?: OptLevel;
+  /** A CPU as LLVM names it, such as "x86-64-v3". By default, the host's, with all of its features. */
+  readonly cpu?: string;
+  /** Whether to emit line tables, with which a debugger steps through the `.mlir` source. */
+  readonly debugInfo?: boolean;
+}
+
+/**
+ * The passes that run before the lowering, while loops and memrefs are still whole. An option that changes the
+ * program, or a pass that optimises it, belongs here. Signatures are read afterwards, so a pass may change them.
+ */
+function passesBeforeLowering(_options: PipelineOptions): Pass[] {
+  return [];
+}
+
+/** Lowers a verified module in place, and translates it into `context` or else into a new one. */
+export function buildUnit(module: Operation, options: PipelineOptions, context?: llvm.LLVMContext): Unit {
+  // An unknown CPU or a missing LLVM is reported before any work is done.
+  const machine = targetMachine(options);
+  new PassManager().add(...passesBeforeLowering(options)).run(module);
+  const functions = functionsIn(module);
+  new PassManager().add(convertToLLVM(), reconcileUnrealizedCasts()).run(module);
+  const { debugInfo } = options;
+  return { ...translateToLLVM(module, { machine, context, debugInfo, isVerified: true }), functions };
+}

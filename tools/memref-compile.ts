@@ -1,0 +1,51 @@
+import { parse, resolve } from "node:path";
+import { emit, type OutputFormat } from "../src/emit.ts";
+import { parseCommandLine } from "./cli/command-line.ts";
+import { writeOutput } from "./cli/files.ts";
+import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
+import { runTool, UsageError } from "./cli/report.ts";
+
+const FORMATS = ["object", "shared", "assembly", "llvm", "bitcode"] as const;
+
+/** The formats that are not text, and so go to a file unless -o says otherwise. */
+const EXTENSIONS: Partial<Record<OutputFormat, string>> = { object: ".o", shared: ".so", bitcode: ".bc" };
+
+const COMMAND = {
+  name: "memref-compile",
+  summary: "Compiles MLIR for a C or C++ program, which calls each public function as _mlir_ciface_NAME.",
+  flags: {
+    emit: { type: "string", help: `What to write: ${FORMATS.join(", ")} (default: object)` },
+    o: { type: "string", help: "The file to write (default: standard output for text, or else NAME.o, .so or .bc)" },
+    header: { type: "string", help: "Also write a C and C++ header to this file" },
+    ...PIPELINE_FLAGS,
+  },
+  examples: [
+    ["$0 blur.mlir --emit=shared -o libblur.so --header blur.h", "Make a library and its header"],
+    ["$0 blur.mlir --emit=assembly --cpu=x86-64-v3", "Show the code for any CPU with AVX2"],
+  ],
+} as const;
+
+function defaultOutput(input: string, format: OutputFormat): string {
+  const extension = EXTENSIONS[format];
+  if (extension === undefined) return "-";
+  if (input !== "-") return parse(input).name + extension;
+  if (process.stdout.isTTY) throw new UsageError(`--emit=${format} is not text: name a file with -o`);
+  return "-";
+}
+
+async function main(): Promise<void> {
+  const commandLine = await parseCommandLine(COMMAND);
+  if (!commandLine) return;
+  const { input, flags } = commandLine;
+  const format = choice("--emit", flags.emit ?? "object", FORMATS);
+  const options = pipelineOptions(flags);
+  const output = flags.o ?? defaultOutput(input, format);
+  const files = [input, output, flags.header ?? "-"].filter((path) => path !== "-").map((path) => resolve(path));
+  if (new Set(files).size < files.length) throw new UsageError("the input, -o and --header must be different files");
+
+  const emitted = emit(await readProgram(input), format, options);
+  if (flags.header !== undefined) await writeOutput(flags.header, [emitted.header()]);
+  await writeOutput(output, [emitted.code]);
+}
+
+await runTool(COMMAND.name, main, isNativeFailure);

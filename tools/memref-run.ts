@@ -1,0 +1,48 @@
+import { runProgram } from "../src/run.ts";
+import { parseCommandLine } from "./cli/command-line.ts";
+import { writeOutput } from "./cli/files.ts";
+import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
+import { runTool } from "./cli/report.ts";
+
+const COMMAND = {
+  name: "memref-run",
+  summary: "Lowers what is not lowered yet in an MLIR program, compiles it for this machine, and runs it.",
+  flags: {
+    ...PIPELINE_FLAGS,
+    e: { type: "string", help: "The function to run, which takes no arguments (default: main)" },
+    "entry-point-result": {
+      type: "string",
+      help: "The type that it must return: void, i32, i64, f32 or f64 (default: whatever it does). A result is printed",
+    },
+    "shared-libs": {
+      type: "list",
+      help: "Libraries that define the declared functions. MLIR's runner utilities are built in",
+    },
+  },
+  examples: [
+    ["$0 program.mlir", "Run @main"],
+    ["$0 -O0 -e test --shared-libs=./libhelpers.so program.mlir", "Run @test unoptimised, with a library"],
+  ],
+} as const;
+
+const CRASH_MESSAGE = [
+  `${COMMAND.name}: error: the program crashed: `,
+  `\n${COMMAND.name}: note: --checked finds bad accesses and divisions, and says where they are\n`,
+] as const;
+
+async function main(): Promise<void> {
+  const commandLine = await parseCommandLine(COMMAND);
+  if (!commandLine) return;
+  const { flags } = commandLine;
+  const result = flags["entry-point-result"];
+  const options = {
+    ...pipelineOptions(flags),
+    entryName: flags.e ?? "main",
+    entryResult: result && choice("--entry-point-result", result, ["void", "i32", "i64", "f32", "f64"]),
+    sharedLibraries: flags["shared-libs"]?.filter((path) => path !== ""),
+    crashMessage: CRASH_MESSAGE,
+  };
+  await writeOutput("-", [runProgram(await readProgram(commandLine.input), options)]);
+}
+
+await runTool(COMMAND.name, main, isNativeFailure);
