@@ -79,7 +79,7 @@ function checkTerminator(block: Block, region: Region, parent: Operation): Verdi
   if (region.hasOneBlock && (parent.hasTrait(Trait.NoTerminator) || !parent.info.isRegistered)) return undefined;
   if (!block.last) return "has an empty block; a block needs at least a terminator";
   const expected = parent.info.declaration.implicitTerminator;
-  if (expected && block.last.info !== expected)
+  if (expected && block.last.info !== expected && block.last.successorUses.length === 0)
     return `needs its regions to end in '${expected.name}', not '${block.last.name}'`;
   return block.terminator ? undefined : opError(block.last, "ends its block, but is not a terminator");
 }

@@ -20,7 +20,11 @@ import {
   convertMathToLLVM,
   convertUBToLLVM,
 } from "./to-llvm/arithmetic-passes.ts";
+import { convertCFToLLVM } from "./to-llvm/cf.ts";
 import { convertToLLVM } from "./to-llvm/convert-to-llvm.ts";
+import { convertFuncToLLVM, requestCWrappers } from "./to-llvm/func/index.ts";
+import { lowerToLLVM } from "./to-llvm/lower-to-llvm.ts";
+import { finalizeMemRefToLLVM } from "./to-llvm/memref/index.ts";
 import { convertVectorToLLVM } from "./to-llvm/vector/index.ts";
 import { canonicalize } from "./transforms/canonicalize.ts";
 import { cse } from "./transforms/cse.ts";
@@ -61,5 +65,10 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   convertMathToLLVM,
   convertUBToLLVM,
   convertVectorToLLVM,
+  finalizeMemRefToLLVM,
+  requestCWrappers,
+  convertFuncToLLVM,
+  convertCFToLLVM,
   convertToLLVM,
+  lowerToLLVM,
 ];

@@ -26,6 +26,8 @@ export const anyRegion: RegionRule<"single"> = { arity: "single", minBlocks: 0, 
 export const singleBlock: RegionRule<"single"> = { arity: "single", minBlocks: 1, maxBlocks: 1 };
 /** A region that is empty or has one block. */
 export const atMostOneBlock: RegionRule<"single"> = { arity: "single", minBlocks: 0, maxBlocks: 1 };
+/** A region of one block or more. */
+export const someBlocks: RegionRule<"single"> = { arity: "single", minBlocks: 1, maxBlocks: Infinity };
 
 /** Declares a block that an op may branch to. */
 export interface SuccessorRule<A extends Arity = Arity> {

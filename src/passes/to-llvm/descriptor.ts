@@ -175,7 +175,7 @@ export class MemRefDescriptor extends StructBuilder {
     return this.getIndex(builder, [Field.offset], this.type?.strided?.offset);
   }
 
-  setOffset(builder: Builder, offset: Value): void {
+  setOffset(builder: Builder, offset: Value | number): void {
     this.setIndex(builder, [Field.offset], offset);
   }
 
@@ -194,7 +194,7 @@ export class MemRefDescriptor extends StructBuilder {
     return load(builder, this.indexType, offsetPointer(builder, slot, sizes.type, [0, dim]));
   }
 
-  setSize(builder: Builder, dim: number, size: Value): void {
+  setSize(builder: Builder, dim: number, size: Value | number): void {
     this.setIndex(builder, [Field.sizes, dim], size);
   }
 
@@ -207,7 +207,7 @@ export class MemRefDescriptor extends StructBuilder {
     return this.getIndex(builder, [Field.strides, dim], this.type?.strided?.strides[dim]);
   }
 
-  setStride(builder: Builder, dim: number, stride: Value): void {
+  setStride(builder: Builder, dim: number, stride: Value | number): void {
     this.setIndex(builder, [Field.strides, dim], stride);
   }
 

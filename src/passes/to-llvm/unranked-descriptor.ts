@@ -60,7 +60,7 @@ export class UnrankedMemRefDescriptor extends StructBuilder {
 
   /** The bytes in the ranked descriptor: two pointers and `2 * rank + 1` indices. */
   computeSize(builder: Builder, indexType: IntegerType): Value {
-    const [one, two, pointerSize, indexSize] = [1, 2, POINTER_SIZE, Math.ceil(indexType.width / 8)].map((number) =>
+    const [one, two, indexSize, pointerSize] = [1, 2, Math.ceil(indexType.width / 8), POINTER_SIZE].map((number) =>
       indexConstant(builder, indexType, number),
     );
     const pointerBytes = multiply(builder, two, pointerSize);

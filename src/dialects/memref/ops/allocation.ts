@@ -10,7 +10,7 @@ import {
   type MemRefType,
   optional,
   rankedMemRef,
-  singleBlock,
+  someBlocks,
   Trait,
   typesOf,
   type Value,
@@ -88,12 +88,15 @@ export const AllocaScopeReturnOp = defineOp("memref.alloca_scope.return", {
 export const AllocaScopeOp = defineOp("memref.alloca_scope", {
   summary: "Runs its body, then frees the stack allocations made in it.",
   results: { results: variadic(anyType) },
-  regions: { bodyRegion: singleBlock },
+  regions: { bodyRegion: someBlocks },
   traits: Trait.AllocationScope | Trait.RecursiveEffects,
   implicitTerminator: AllocaScopeReturnOp,
-  verifyRegions({ results, bodyRegion: { entry } }) {
-    if (entry.arguments.length > 0) return "cannot have arguments in its body";
-    return checkTypesMatch("returns", "value", typesOf(entry.last?.operands ?? []), "its type has", typesOf(results));
+  verifyRegions({ results, bodyRegion }) {
+    if (bodyRegion.entry.arguments.length > 0) return "cannot have arguments in its body";
+    return bodyRegion.blocks
+      .flatMap((block) => AllocaScopeReturnOp.match(block.last) ?? [])
+      .map((end) => checkTypesMatch("returns", "value", typesOf(end.results), "its type has", typesOf(results)))
+      .find(Boolean);
   },
   parse: (parser) => ({
     results: parser.optionalArrowTypes(),
@@ -103,7 +106,7 @@ export const AllocaScopeOp = defineOp("memref.alloca_scope", {
   print({ op, results, bodyRegion }, printer) {
     if (results.length > 0) printer.print`  -> (${typesOf(results)}) `;
     else printer.write("  ");
-    printer.region(bodyRegion, { omitTerminator: results.length === 0 });
+    printer.region(bodyRegion, { omitTerminator: results.length === 0 && bodyRegion.hasOneBlock });
     printer.attrDict(op);
   },
 });

@@ -13,7 +13,7 @@ import {
   reads,
   sameAs,
   signlessInteger,
-  singleBlock,
+  someBlocks,
   Trait,
   variadic,
   where,
@@ -59,7 +59,7 @@ export const GenericAtomicRMWOp = defineOp("memref.generic_atomic_rmw", {
   summary: "Replaces an element with what its body computes from it, in one indivisible step, and gives the old value.",
   operands: { memref: atomicMemRef, indices: variadic(index) },
   results: { result: elementOf("memref") },
-  regions: { atomic_body: singleBlock },
+  regions: { atomic_body: someBlocks },
   effects: [reads("memref"), writes("memref")],
   implicitTerminator: AtomicYieldOp,
   verify(atomic) {

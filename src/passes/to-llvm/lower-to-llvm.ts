@@ -1,0 +1,73 @@
+// The whole way from any supported dialect down to the LLVM dialect.
+import { type Operation, type RewritePattern, UnrealizedConversionCastOp } from "../../ir/index.ts";
+import { lowerAffinePatterns } from "../affine/lower-affine.ts";
+import { lowerLinalg } from "../loops/linalg-to-loops.ts";
+import { lowerStructuredControlFlow } from "../loops/scf-to-cf.ts";
+import { reallocPattern } from "../memref/expand-realloc.ts";
+import { flattenAffineLayouts } from "../memref/layouts/flatten.ts";
+import { stridedAllocationPatterns } from "../memref/layouts/strided-allocation.ts";
+import { synchronousDmaPatterns } from "../memref/synchronous-dma.ts";
+import { definePass } from "../pass.ts";
+import { reconcileCasts } from "../transforms/reconcile-casts.ts";
+import { expandOps } from "../vector/expand.ts";
+import { expandVectorOps } from "../vector/passes.ts";
+import { dialectPatterns } from "./dialect-patterns.ts";
+import { useBarePtrMemrefCallConv } from "./func/index.ts";
+import { sweep } from "./lean.ts";
+import { explainLeftover, refuseCast } from "./leftovers.ts";
+import { allocatorOptions, slicePatterns } from "./memref/index.ts";
+import { applyLLVMPatterns, indexBitwidth } from "./pattern.ts";
+import { LLVMTypeConverter } from "./type-converter.ts";
+
+type Stage = (module: Operation) => void;
+
+function expanding(...patterns: readonly RewritePattern[]): Stage {
+  return (module) => expandOps(module, patterns);
+}
+
+/** Each stage rewrites its ops in terms of those that a later stage, or the conversion, takes. */
+const STAGES: readonly Stage[] = [
+  lowerLinalg,
+  expanding(...lowerAffinePatterns),
+  expandVectorOps,
+  expanding(reallocPattern(), ...synchronousDmaPatterns, ...stridedAllocationPatterns),
+  flattenAffineLayouts,
+  lowerStructuredControlFlow,
+];
+
+/** Erases what nothing uses, such as a descriptor that every user looked through, and the casts of an earlier partial lowering. */
+function tidy(module: Operation): void {
+  const unused: Operation[] = [];
+  const casts: Operation[] = [];
+  module.walk((op) => {
+    if (op.info === UnrealizedConversionCastOp) casts.push(op);
+    else if (op.results.length > 0 && !op.hasUses) unused.push(op);
+  });
+  if (casts.length > 0) reconcileCasts(module);
+  sweep(unused);
+  const cast = casts.find(({ block }) => block);
+  if (cast) refuseCast(cast);
+}
+
+/** Lowers all of `module`, or throws at the op that cannot be lowered. The converter must be a lean one. */
+export function lowerModule(module: Operation, converter: LLVMTypeConverter): void {
+  for (const stage of STAGES) stage(module);
+  const patterns = [...Object.values(dialectPatterns).flatMap((patternsOf) => patternsOf()), ...slicePatterns];
+  applyLLVMPatterns(module, patterns, converter, { full: true, explain: (op) => explainLeftover(op, converter) });
+  tidy(module);
+}
+
+export const lowerToLLVM = definePass("lower-to-llvm", {
+  summary: "Lowers everything to the LLVM dialect, in the right order, or says what cannot be lowered and why.",
+  anchor: "builtin.module",
+  options: { indexBitwidth, useBarePtrMemrefCallConv, ...allocatorOptions },
+  run(module, options) {
+    const useBarePtrCallConv = options.useBarePtrMemrefCallConv;
+    // A bare pointer must serve both to reach the elements and to free them.
+    const useAlignedAlloc = options.useAlignedAlloc || useBarePtrCallConv;
+    lowerModule(
+      module,
+      new LLVMTypeConverter(module.context, { ...options, useBarePtrCallConv, useAlignedAlloc, lean: true }),
+    );
+  },
+});

@@ -1,0 +1,124 @@
+import * as arith from "../../../dialects/arith/index.ts";
+import * as llvm from "../../../dialects/llvm/index.ts";
+import * as memref from "../../../dialects/memref/index.ts";
+import {
+  FloatType,
+  InsertionPoint,
+  IntegerType,
+  isScalarType,
+  NO_MATCH,
+  type Type,
+  type Value,
+} from "../../../ir/index.ts";
+import { elementAddress } from "../addressing.ts";
+import { blockBefore, splitBlock } from "../blocks.ts";
+import { MemRefDescriptor } from "../descriptor.ts";
+import { extractValue, jump, load, resizeUnsigned } from "../instructions.ts";
+import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
+import { powerOfTwoCeiling } from "./heap.ts";
+
+/** The updates that `llvm.atomicrmw` has. */
+const OPERATIONS: Partial<Record<arith.AtomicRMWKind, llvm.AtomicBinOp>> = {
+  assign: "xchg",
+  addi: "add",
+  andi: "_and",
+  ori: "_or",
+  xori: "_xor",
+  maxs: "max",
+  mins: "min",
+  maxu: "umax",
+  minu: "umin",
+  addf: "fadd",
+  maximumf: "fmaximum",
+  minimumf: "fminimum",
+  maxnumf: "fmax",
+  minnumf: "fmin",
+};
+
+/** The widest compare-exchange that processors have. */
+const WIDEST_WORD = 128;
+
+function widthOf(type: Type): number {
+  return isScalarType(type) ? type.width : 0;
+}
+
+/** The integer that fills the memory of an element: `i8` for `i1`, and `i128` for `f80`. */
+function wordFor(type: Type): IntegerType {
+  return IntegerType.get(type.context, powerOfTwoCeiling(Math.max(8, widthOf(type))));
+}
+
+function bitcast(rewriter: LLVMRewriter, arg: Value, res: Type): Value {
+  return arg.type === res ? arg : rewriter.value(llvm.BitcastOp, { arg, res });
+}
+
+/**
+ * Tries `update` until no other thread comes in between, and gives the element that it replaced. Only words can be
+ * compared and exchanged, and comparing bits is also what ends the loop for a NaN. `update` may add blocks.
+ */
+function compareExchangeLoop(rewriter: LLVMRewriter, ptr: Value, type: Type, update: (current: Value) => Value): Value {
+  const word = wordFor(type);
+  const bits = IntegerType.get(type.context, widthOf(type));
+  const elementIn = (value: Value): Value => bitcast(rewriter, resizeUnsigned(rewriter, value, bits), type);
+
+  const exit = splitBlock(rewriter);
+  const loop = blockBefore(rewriter, exit, [word]);
+  jump(rewriter, loop, [load(rewriter, word, ptr)]);
+  rewriter.point = InsertionPoint.atEnd(loop);
+  const [cmp] = loop.arguments;
+  const val = resizeUnsigned(rewriter, bitcast(rewriter, update(elementIn(cmp)), bits), word);
+  const outcome = rewriter.value(llvm.AtomicCmpXchgOp, {
+    ptr,
+    cmp,
+    val,
+    success_ordering: "acq_rel",
+    failure_ordering: "monotonic",
+  });
+  const [found, condition] = [0, 1].map((field) => extractValue(rewriter, outcome, [field]));
+  rewriter.create(llvm.CondBrOp, { condition, trueDest: exit, falseDest: loop, falseDestOperands: [found] });
+  rewriter.point = InsertionPoint.atStart(exit);
+  return elementIn(found);
+}
+
+export const lowerAtomicRMW = llvmPattern(
+  memref.AtomicRMWOp,
+  (atomic, { value, memref: buffer, indices }, rewriter) => {
+    const { kind } = atomic;
+    const width = widthOf(value.type);
+    const bin_op = OPERATIONS[kind];
+    const isComputable = !arith.isFloatKind(kind) || value.is(FloatType);
+    // MLIR leaves the products to memref-expand.
+    if (!isComputable || width > WIDEST_WORD || !(bin_op || rewriter.converter.options.lean)) return NO_MATCH;
+    const ptr = elementAddress(rewriter, atomic.memref.type, new MemRefDescriptor(buffer), indices);
+    if (bin_op && width <= 64 && width === wordFor(value.type).width)
+      rewriter.replaceWithNew(atomic, llvm.AtomicRMWOp, { bin_op, ptr, val: value, ordering: "acq_rel" });
+    else
+      rewriter.replace(
+        atomic,
+        compareExchangeLoop(rewriter, ptr, value.type, (current) =>
+          kind === "assign" ? value : arith.combine(rewriter, kind, current, value),
+        ),
+      );
+  },
+);
+
+export const lowerGenericAtomicRMW = llvmPattern(
+  memref.GenericAtomicRMWOp,
+  (atomic, { memref: buffer, indices }, rewriter) => {
+    const { atomic_body: body } = atomic;
+    const type = rewriter.convertType(atomic.result.type);
+    const [end, ...otherEnds] = body.blocks.flatMap((block) => memref.AtomicYieldOp.match(block.last) ?? []);
+    if (!end || otherEnds.length > 0 || widthOf(type) > WIDEST_WORD) return NO_MATCH;
+    const inlineBody = (current: Value): Value => {
+      const { block, point } = rewriter;
+      const { entry } = body;
+      block.region?.takeBlocks(body, block.next);
+      rewriter.inlineBlock(entry, point, [current]);
+      const updated = rewriter.remapped(end.result);
+      rewriter.point = InsertionPoint.before(end.op);
+      rewriter.erase(end);
+      return updated;
+    };
+    const ptr = elementAddress(rewriter, atomic.memref.type, new MemRefDescriptor(buffer), indices);
+    rewriter.replace(atomic, compareExchangeLoop(rewriter, ptr, type, inlineBody));
+  },
+);
