@@ -227,6 +227,31 @@ export class IntegerSetAttr extends Attribute<[IntegerSet]> {
   }
 }
 
+/** `distinct[0]<>`, which equals no attribute but itself. A printed file numbers them afresh. */
+export class DistinctAttr extends Attribute<[bigint, Attribute]> {
+  readonly kind = "builtin.distinct";
+  readonly referenced: Attribute = this.key[1];
+
+  /** The attribute that a file calls `distinct[number]`. */
+  static get(number: bigint, referenced: Attribute): DistinctAttr {
+    return referenced.context.unique(DistinctAttr, [number, referenced]);
+  }
+
+  /** An attribute that equals none made before. No file can spell its number, which is negative. */
+  static create(referenced: Attribute): DistinctAttr {
+    return DistinctAttr.get(-BigInt(referenced.context.uniquedCount), referenced);
+  }
+
+  override get aliasStem(): string | undefined {
+    return this.referenced instanceof UnitAttr ? undefined : "distinct";
+  }
+
+  format(formatter: Formatter): string {
+    const referenced = this.referenced instanceof UnitAttr ? "" : formatter.attribute(this.referenced);
+    return `distinct[${formatter.distinctNumber(this)}]<${referenced}>`;
+  }
+}
+
 /** An attribute of a dialect that is not registered, kept as text. */
 export class OpaqueAttr extends Attribute<[string, string, Type | undefined]> {
   readonly kind = "builtin.opaque";

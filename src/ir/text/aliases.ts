@@ -2,38 +2,59 @@ import type { Attribute } from "../attribute.ts";
 import type { Type } from "../type.ts";
 import { Formatter } from "./formatter.ts";
 
+/** How a type or attribute is written. `depth` is the length of the longest chain of aliases that this relies on. */
+interface Spelling {
+  readonly text: string;
+  readonly depth: number;
+}
+
 /** Spells some attributes as `#map`, `#map1` and so on, numbered in the order in which they are first met. */
 export class AliasingFormatter extends Formatter {
-  private readonly spellings = new Map<Type | Attribute, string>();
-  private readonly definitionsByStem = new Map<string, string[]>();
+  private readonly spellings = new Map<Type | Attribute, Spelling>();
+  private readonly aliases: (Spelling & { readonly stem: string })[] = [];
+  private readonly countsByStem = new Map<string, number>();
+  private distinctCount = 0;
+  /** The greatest depth met so far within what is being spelt. */
+  private depth = 0;
 
   override type(type: Type): string {
-    return this.spellings.get(type) ?? this.remember(type, type.format(this));
+    return this.use(this.spellings.get(type) ?? this.spell(type, undefined));
   }
 
   override attribute(attribute: Attribute): string {
-    const known = this.spellings.get(attribute);
-    if (known !== undefined) return known;
-    const text = attribute.format(this);
-    const stem = attribute.aliasStem;
-    if (stem === undefined) return this.remember(attribute, text);
-    const definitions = this.definitionsByStem.get(stem) ?? [];
-    const alias = `#${stem}${definitions.length || ""}`;
-    definitions.push(`${alias} = ${text}\n`);
-    this.definitionsByStem.set(stem, definitions);
-    return this.remember(attribute, alias);
+    return this.use(this.spellings.get(attribute) ?? this.spell(attribute, attribute.aliasStem));
   }
 
-  private remember(entity: Type | Attribute, text: string): string {
-    this.spellings.set(entity, text);
+  override distinctNumber(): number {
+    return this.distinctCount++;
+  }
+
+  private use({ text, depth }: Spelling): string {
+    if (depth > this.depth) this.depth = depth;
     return text;
   }
 
-  /** The lines that define the aliases used so far. */
+  private spell(entity: Type | Attribute, stem: string | undefined): Spelling {
+    const outer = this.depth;
+    this.depth = 0;
+    let spelling = { text: entity.format(this), depth: this.depth };
+    this.depth = outer;
+    if (stem !== undefined) {
+      const number = this.countsByStem.get(stem) ?? 0;
+      const alias = `#${stem}${number || ""}`;
+      this.countsByStem.set(stem, number + 1);
+      this.aliases.push({ stem, text: `${alias} = ${spelling.text}\n`, depth: spelling.depth });
+      spelling = { text: alias, depth: spelling.depth + 1 };
+    }
+    this.spellings.set(entity, spelling);
+    return spelling;
+  }
+
+  /** The lines that define the aliases used so far, each after those that it mentions. */
   get definitions(): string {
-    return [...this.definitionsByStem.keys()]
-      .sort()
-      .flatMap((stem) => this.definitionsByStem.get(stem))
+    return this.aliases
+      .toSorted((a, b) => a.depth - b.depth || Number(a.stem > b.stem) - Number(a.stem < b.stem))
+      .map((alias) => alias.text)
       .join("");
   }
 }

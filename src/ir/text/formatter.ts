@@ -13,6 +13,11 @@ export class Formatter {
     return attribute.toString();
   }
 
+  /** What to call a distinct attribute. */
+  distinctNumber(attribute: Attribute): number {
+    return attribute.id;
+  }
+
   /** `i32, f32` */
   types(types: readonly Type[]): string {
     return types.map((type) => this.type(type)).join(", ");

@@ -2,6 +2,7 @@ import type { Attribute } from "../attribute.ts";
 import {
   AffineMapAttr,
   ArrayAttr,
+  DistinctAttr,
   IntegerAttr,
   IntegerSetAttr,
   OpaqueAttr,
@@ -47,6 +48,14 @@ function parseStridedLayout(parser: AttributeParser): Attribute {
   return StridedLayoutAttr.get(parser.context, strides, extent());
 }
 
+function parseDistinct(parser: AttributeParser): Attribute {
+  const number = parser.enclosed("[]", () => (parser.atDigit() ? parser.bigInteger() : parser.expected("a number")));
+  return DistinctAttr.get(
+    number,
+    parser.enclosed("<>", () => (parser.at(">") ? parser.context.unit : parser.attribute())),
+  );
+}
+
 type KeywordParser = (parser: AttributeParser, type: Type | undefined) => Attribute;
 
 /** What reads the rest of an attribute that starts with a keyword. */
@@ -72,6 +81,7 @@ const KEYWORDS = new Map<string | undefined, KeywordParser>([
   ],
   ["strided", (parser) => parser.enclosed("<>", () => parseStridedLayout(parser))],
   ["array", (parser) => parser.enclosed("<>", () => parseDenseArray(parser))],
+  ["distinct", parseDistinct],
   ["dense", parseDenseElements],
   [
     "loc",
