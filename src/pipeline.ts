@@ -7,8 +7,7 @@ import { translateToLLVM } from "./llvm/translate/index.ts";
 import type { Unit } from "./llvm/unit.ts";
 import type { Pass } from "./passes/pass.ts";
 import { PassManager } from "./passes/pass-manager.ts";
-import { convertToLLVM } from "./passes/to-llvm/convert-to-llvm.ts";
-import { reconcileUnrealizedCasts } from "./passes/transforms/reconcile-casts.ts";
+import { lowerToLLVM } from "./passes/to-llvm/lower-to-llvm.ts";
 
 /** How to generate code. */
 export interface PipelineOptions {
@@ -34,7 +33,7 @@ export function buildUnit(module: Operation, options: PipelineOptions, context?:
   const machine = targetMachine(options);
   new PassManager().add(...passesBeforeLowering(options)).run(module);
   const functions = functionsIn(module);
-  new PassManager().add(convertToLLVM(), reconcileUnrealizedCasts()).run(module);
+  new PassManager().add(lowerToLLVM()).run(module);
   const { debugInfo } = options;
   return { ...translateToLLVM(module, { machine, context, debugInfo, isVerified: true }), functions };
 }
