@@ -29,6 +29,8 @@ export class Replacements {
   private readonly replaced = new Map<Value, readonly Value[]>();
   /** Values in converted form that were made for patterns, and then in original form for the remaining users. */
   private readonly materialized = new Map<Value, Value>();
+  /** Casts that a pattern gave as the replacement of something, and that may thus get uses at the very end. */
+  private readonly forwardedCasts = new Set<Value>();
   private readonly builder: RecordingBuilder;
 
   constructor(
@@ -40,6 +42,7 @@ export class Replacements {
 
   set(from: Value, to: readonly Value[]): void {
     this.replaced.set(from, to);
+    for (const value of to) if (value.definingOp?.info === UnrealizedConversionCastOp) this.forwardedCasts.add(value);
   }
 
   /** The last value that `value` was replaced with one to one, and if `sameType` is set, without a change of type. */
@@ -82,8 +85,9 @@ export class Replacements {
     return made;
   }
 
-  private eraseUnusedMaterializations(): void {
-    for (const op of this.builder.made.toReversed()) if (op.block && !op.hasUses) op.erase();
+  private eraseUnusedMaterializations(spared?: ReadonlySet<Value>): void {
+    for (const op of this.builder.made.toReversed())
+      if (op.block && !op.hasUses && !spared?.has(op.results[0])) op.erase();
   }
 
   /** Points every remaining user of a replaced value at what stands for it. */
@@ -94,9 +98,10 @@ export class Replacements {
       if (last !== source && last.type === made.type && UnrealizedConversionCastOp.producerOf(made))
         made.replaceAllUsesWith(last);
     }
-    this.eraseUnusedMaterializations();
+    this.eraseUnusedMaterializations(this.forwardedCasts);
     this.materialized.clear();
     for (const value of this.replaced.keys()) if (value.hasUses) value.replaceAllUsesWith(this.inOriginalForm(value));
+    if (this.forwardedCasts.size > 0) this.eraseUnusedMaterializations();
   }
 
   private inOriginalForm(value: Value): Value {
@@ -104,10 +109,11 @@ export class Replacements {
     if (!this.replaced.has(last)) return last;
     const inputs = this.current(last);
     if (inputs.length === 1 && inputs[0].type === value.type) return inputs[0];
-    const made =
-      this.materialized.get(last) ??
-      this.converter.materializeSource(this.builderAfter(value, inputs), value.type, inputs);
-    this.materialized.set(last, made);
+    const source = inputs.length === 1 ? inputs[0] : last;
+    const known = this.materialized.get(source);
+    if (known?.type === value.type) return known;
+    const made = this.converter.materializeSource(this.builderAfter(value, inputs), value.type, inputs);
+    this.materialized.set(source, made);
     return made;
   }
 }

@@ -16,7 +16,7 @@ import {
 } from "../../ir/index.ts";
 import { ConstantPool } from "./constant-pool.ts";
 import { PatternSet } from "./pattern-set.ts";
-import { type RegionSimplification, simplifyRegion } from "./simplify-regions.ts";
+import { eraseUnreachableCode, type RegionSimplification, simplifyRegion } from "./simplify-regions.ts";
 
 /** How to apply patterns. The defaults are MLIR's. */
 export interface GreedyOptions {
@@ -112,6 +112,8 @@ class GreedyDriver extends Rewriter {
   run(): boolean {
     const { maxIterations = 10, regionSimplification = "aggressive" } = this.options;
     for (let iteration = 0; iteration < maxIterations; iteration++) {
+      // An op that is never reached may use its own result, and patterns would rewrite it for ever.
+      eraseUnreachableCode(this.scope, this);
       this.fillWorklist();
       const rewrote = this.drainWorklist();
       if (!simplifyRegion(this.scope, this, regionSimplification) && !rewrote) return true;

@@ -24,6 +24,13 @@ function eraseUnreachableBlocks(region: Region, rewriter: Rewriter): boolean {
   return dead.length > 0;
 }
 
+/** Erases the blocks that cannot be reached, in `root` and the regions inside it. */
+export function eraseUnreachableCode(root: Region, rewriter: Rewriter): void {
+  const prune = (region: Region): boolean => region.first !== region.last && eraseUnreachableBlocks(region, rewriter);
+  prune(root);
+  root.walk((op) => op.regions.forEach(prune));
+}
+
 /** The values of `region` that something with an effect depends on. A branch needs only what its target does. */
 function liveValues(region: Region): Set<Value> {
   const live = new Set<Value>();
