@@ -22,8 +22,10 @@ function evaluate(rule: IntegerRule, lhs: Value, rhs: Value): IntegerAttr | unde
   const [a, b] = [constantOf(lhs), constantOf(rhs)];
   if (!(a instanceof IntegerAttr && b instanceof IntegerAttr)) return undefined;
   const [wide, narrow] = [rule(a, b), rule(narrowed(a), narrowed(b))];
-  if (wide === undefined || narrow === undefined || BigInt.asIntN(32, wide - narrow) !== 0n) return undefined;
-  return IntegerAttr.get(a.type, wide);
+  if (wide === undefined) return undefined;
+  // Dividing the least 32-bit index by -1 is undefined, and so agrees with anything.
+  const agrees = narrow === undefined ? b.value === -1n : BigInt.asIntN(32, wide - narrow) === 0n;
+  return agrees ? IntegerAttr.get(a.type, wide) : undefined;
 }
 
 function fold(root: ops.Binary, rule: IntegerRule, laws: { neutral?: bigint; absorbing?: bigint } = {}): Fold {

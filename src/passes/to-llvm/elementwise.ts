@@ -7,7 +7,6 @@ import {
   type Adaptor,
   type Builder,
   elementTypeOf,
-  type FloatName,
   FloatType,
   IntegerAttr,
   NO_MATCH,
@@ -52,12 +51,10 @@ export function mapRows(
   return results;
 }
 
-const LLVM_FLOATS: ReadonlySet<FloatName> = new Set(["f16", "bf16", "f32", "f64", "f80", "f128"]);
-
 /** Whether `type` holds floats that LLVM lacks, such as `f8E5M2`. Their bits are kept in integers. */
 export function holdsForeignFloats(type: Type): boolean {
   const element = elementTypeOf(type);
-  return element instanceof FloatType && !LLVM_FLOATS.has(element.name);
+  return element instanceof FloatType && !llvm.isCompatibleFloat(element);
 }
 
 /** Whether an operand or result of `op` holds floats that LLVM cannot compute with. */
