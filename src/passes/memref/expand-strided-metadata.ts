@@ -56,10 +56,10 @@ function wholeBuffer(b: Builder, buffer: Value<MemRefType>, sizes: readonly Valu
   return memref.hasIdentityLayout(buffer.type) ? bufferMetadata(b, buffer, sizes) : undefined;
 }
 
-/** A view has the aligned pointer of its source, except for `memref.view`, which moves it. */
+/** A view has the aligned pointer of its source, except for `memref.view`, which moves it. A base buffer stays, as in MLIR. */
 const pointerOfSource = rewritePattern(memref.ExtractAlignedPointerAsIndexOp, ({ op, source }, b) => {
   const view = memref.ViewLike.of(source.definingOp);
-  if (!view || memref.ViewOp.producerOf(source)) return NO_MATCH;
+  if (!view || memref.ViewOp.producerOf(source) || memref.ExtractStridedMetadataOp.producerOf(source)) return NO_MATCH;
   b.modify(op, () => op.setOperands([view.source]));
 });
 
