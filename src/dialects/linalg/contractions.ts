@@ -36,7 +36,7 @@ export const ContractOp = defineOp("linalg.contract", {
     return summed.length > 0 ? undefined : "needs at least one loop to sum over";
   },
   parse: (parser) => ({
-    indexing_maps: parseIndexingMaps(parser) ?? parser.expected("'indexing_maps'"),
+    indexing_maps: parseIndexingMaps(parser) ?? parser.fail("expected 'indexing_maps'"),
     ...parseNamed(parser, 2, multiplyAccumulate, true),
   }),
   print(contract, printer) {

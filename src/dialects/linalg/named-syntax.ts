@@ -3,6 +3,7 @@ import {
   byName,
   count,
   type DictionaryAttr,
+  noteAt,
   type Operation,
   type OpParser,
   type OpPrinter,
@@ -34,7 +35,13 @@ export function parseNamed(parser: OpParser, inputCount: number, body: ScalarBod
   const attributes = mergeAttributes(leading, parser.attrDict());
   const result_tensors = parser.optionalArrowTypes();
   const fault = checkOperandCounts({ inputs, outputs }, inputCount);
-  if (fault) parser.failOp(fault);
+  // The operands may span lines, and MLIR misses one where they have all ended.
+  if (fault)
+    parser.fail(
+      `the op before this place ${fault}`,
+      parser.offset,
+      noteAt(parser.locate(parser.opOffset), "it starts here"),
+    );
   const cast = takesCast ? attributes.get("cast") : undefined;
   const region = impliedRegion(parser, [...inputs, ...outputs], body, cast && TypeFnAttr.decode(cast));
   return { inputs, outputs, attributes, result_tensors, region };

@@ -81,7 +81,13 @@ export class OpParser extends AttributeParser {
     const operands = this.operands();
     if (operands.length === 0) return [];
     this.expect(":");
-    return this.resolveAll(operands, this.types());
+    const types = this.types();
+    if (types.length !== operands.length)
+      this.fail(
+        `this list has ${count(operands.length, "value")}, but ${count(types.length, "type")}`,
+        operands[0].offset,
+      );
+    return this.resolveAll(operands, types);
   }
 
   /** `(%argument = %initial, ...)` */
