@@ -56,47 +56,45 @@ function wholeBuffer(b: Builder, buffer: Value<MemRefType>, sizes: readonly Valu
   return memref.hasIdentityLayout(buffer.type) ? bufferMetadata(b, buffer, sizes) : undefined;
 }
 
-/** A view has the aligned pointer of its source, except for `memref.view`, which moves it. A base buffer stays, as in MLIR. */
+/** A slice differs from its source in its offset, and not in its aligned pointer. */
 const pointerOfSource = rewritePattern(memref.ExtractAlignedPointerAsIndexOp, ({ op, source }, b) => {
-  const view = memref.ViewLike.of(source.definingOp);
-  if (!view || memref.ViewOp.producerOf(source) || memref.ExtractStridedMetadataOp.producerOf(source)) return NO_MATCH;
-  b.modify(op, () => op.setOperands([view.source]));
+  const slice = memref.SubViewOp.producerOf(source) ?? memref.ReinterpretCastOp.producerOf(source);
+  if (!slice) return NO_MATCH;
+  b.modify(op, () => op.setOperands([slice.source]));
 });
 
-/** The patterns of `--expand-strided-metadata`. For `testsSizes`, see `collapsedMetadata`. */
-export function expandStridedMetadataPatterns({ testsSizes = false } = {}): RewritePattern[] {
-  return [
-    ...expansionsOf(memref.SubViewOp, subViewMetadata),
-    ...expansionsOf(memref.ExpandShapeOp, expandedMetadata),
-    ...expansionsOf(memref.CollapseShapeOp, (b, collapse) => collapsedMetadata(b, collapse, testsSizes)),
-    answerFor(memref.AllocOp, (b, alloc) => wholeBuffer(b, alloc.memref, alloc.dynamicSizes)),
-    answerFor(memref.AllocaOp, (b, alloca) => wholeBuffer(b, alloca.memref, alloca.dynamicSizes)),
-    answerFor(memref.GetGlobalOp, (b, { result }) => wholeBuffer(b, result, [])),
-    answerFor(memref.AssumeAlignmentOp, (b, assume) => metadataOf(b, assume.memref)),
-    answerFor(memref.ExtractStridedMetadataOp, (_, { base_buffer }) => ({
-      base: base_buffer,
-      offset: 0,
-      sizes: [],
-      strides: [],
-    })),
-    answerFor(memref.ReinterpretCastOp, (b, cast) => {
-      if (!isStrided(cast.source)) return undefined;
-      const { offsets, sizes, strides } = memref.sliceOf(cast);
-      return { base: metadataOf(b, cast.source).base, offset: offsets[0], sizes, strides };
-    }),
-    answerFor(memref.MemorySpaceCastOp, (b, { source, dest }) => {
-      if (!isStrided(source)) return undefined;
-      const metadata = metadataOf(b, source);
-      const baseType = MemRefType.get([], dest.type.elementType, undefined, dest.type.memorySpace);
-      return { ...metadata, base: b.value(memref.MemorySpaceCastOp, { source: metadata.base, dest: baseType }) };
-    }),
-    pointerOfSource,
-  ];
-}
+/** Spell out the offset, sizes and strides of views, and of whatever `memref.extract_strided_metadata` asks about. */
+export const expandStridedMetadataPatterns: readonly RewritePattern[] = [
+  ...expansionsOf(memref.SubViewOp, subViewMetadata),
+  ...expansionsOf(memref.ExpandShapeOp, expandedMetadata),
+  ...expansionsOf(memref.CollapseShapeOp, collapsedMetadata),
+  answerFor(memref.AllocOp, (b, alloc) => wholeBuffer(b, alloc.memref, alloc.dynamicSizes)),
+  answerFor(memref.AllocaOp, (b, alloca) => wholeBuffer(b, alloca.memref, alloca.dynamicSizes)),
+  answerFor(memref.GetGlobalOp, (b, { result }) => wholeBuffer(b, result, [])),
+  answerFor(memref.AssumeAlignmentOp, (b, assume) => metadataOf(b, assume.memref)),
+  answerFor(memref.ExtractStridedMetadataOp, (_, { base_buffer }) => ({
+    base: base_buffer,
+    offset: 0,
+    sizes: [],
+    strides: [],
+  })),
+  answerFor(memref.ReinterpretCastOp, (b, cast) => {
+    if (!isStrided(cast.source)) return undefined;
+    const { offsets, sizes, strides } = memref.sliceOf(cast);
+    return { base: metadataOf(b, cast.source).base, offset: offsets[0], sizes, strides };
+  }),
+  answerFor(memref.MemorySpaceCastOp, (b, { source, dest }) => {
+    if (!isStrided(source)) return undefined;
+    const metadata = metadataOf(b, source);
+    const baseType = MemRefType.get([], dest.type.elementType, undefined, dest.type.memorySpace);
+    return { ...metadata, base: b.value(memref.MemorySpaceCastOp, { source: metadata.base, dest: baseType }) };
+  }),
+  pointerOfSource,
+];
 
 /** `--expand-strided-metadata` */
 export const expandStridedMetadata = definePass("expand-strided-metadata", {
   summary:
     "Turns subview, expand_shape and collapse_shape into reinterpret_cast, with affine.apply for the arithmetic.",
-  run: (op) => void applyPatternsGreedily(op, expandStridedMetadataPatterns()),
+  run: (op) => void applyPatternsGreedily(op, expandStridedMetadataPatterns),
 });

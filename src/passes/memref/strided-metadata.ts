@@ -1,6 +1,5 @@
 // The base buffer, offset, sizes and strides of a view, in terms of those of its source.
 import { composedProduct, makeComposedFoldedAffineApply } from "../../dialects/affine/index.ts";
-import * as arith from "../../dialects/arith/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import { type Mixed, mergeMixed } from "../../dialects/mixed-values.ts";
 import { AffineExpr, type Builder, DYNAMIC, type MemRefType, type Value, type ViewOf } from "../../ir/index.ts";
@@ -97,28 +96,8 @@ export function expandedMetadata(b: Builder, expand: ViewOf<typeof memref.Expand
   return withDimensions(source, dims);
 }
 
-/** The stride of the innermost of `dims` whose size, at run time, is not 1. */
-function innermostStride(b: Builder, dims: readonly Dimension[]): Mixed {
-  const from = Math.max(
-    0,
-    dims.findLastIndex(({ size }) => typeof size === "number"),
-  );
-  return dims.slice(from + 1).reduce<Mixed>((outer, { size, stride }) => {
-    const [lhs, rhs, true_value, false_value] = [size, 1, outer, stride].map((x) => memref.materializeIndex(b, x));
-    const condition = b.value(arith.CmpIOp, { predicate: "eq", lhs, rhs });
-    return b.value(arith.SelectOp, { condition, true_value, false_value });
-  }, dims[from].stride);
-}
-
-/**
- * The metadata of a `collapse_shape`. The stride of a dimension of size 1 means nothing, so a group takes that of its
- * innermost other dimension. Only with `testsSizes` does that hold for a dynamic size that turns out to be 1.
- */
-export function collapsedMetadata(
-  b: Builder,
-  collapse: ViewOf<typeof memref.CollapseShapeOp>,
-  testsSizes: boolean,
-): StridedMetadata {
+/** The metadata of a `collapse_shape`. A group takes the stride of its innermost dimension whose type does not say 1. */
+export function collapsedMetadata(b: Builder, collapse: ViewOf<typeof memref.CollapseShapeOp>): StridedMetadata {
   const source = metadataOf(b, collapse.src);
   const { type } = collapse.result;
   const dims = collapse.reassociation.map((group, dim): Dimension => {
@@ -129,15 +108,10 @@ export function collapsedMetadata(
           parts.map((part) => part.size),
         )
       : type.shape[dim];
-    const declared = memref.stridesAndOffset(type).strides[dim];
-    const wide = parts.filter((part) => part.size !== 1);
-    if (wide.length === 0)
-      return {
-        size,
-        stride: knownOr(declared, (parts.find(({ stride }) => typeof stride !== "number") ?? parts[0]).stride),
-      };
-    const mayHaveGaps = testsSizes && declared === DYNAMIC && collapse.src.type.layout !== undefined;
-    return { size, stride: mayHaveGaps ? innermostStride(b, wide) : wide[wide.length - 1].stride };
+    const wide = parts.findLast((part) => part.size !== 1);
+    if (wide) return { size, stride: wide.stride };
+    const { stride } = parts.find((part) => typeof part.stride !== "number") ?? parts[0];
+    return { size, stride: knownOr(memref.stridesAndOffset(type).strides[dim], stride) };
   });
   return withDimensions(source, dims);
 }
