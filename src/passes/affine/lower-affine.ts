@@ -1,5 +1,7 @@
 import * as affine from "../../dialects/affine/index.ts";
+import * as arith from "../../dialects/arith/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
+import * as scf from "../../dialects/scf/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import { type Builder, type RewritePattern, rewritePattern, type Value } from "../../ir/index.ts";
 import { applyConversion, ConversionTarget, TypeConverter } from "../conversion/index.ts";
@@ -53,7 +55,9 @@ export const lowerAffinePatterns: readonly RewritePattern[] = [
 export const lowerAffine = definePass("lower-affine", {
   summary: "Turns affine ops into arith, scf, memref and vector ops.",
   run(op) {
-    const target = new ConversionTarget().illegal(affine.dialect).otherwise(() => true);
+    const target = new ConversionTarget()
+      .illegal(affine.dialect)
+      .legal(arith.dialect, memref.dialect, scf.dialect, vector.dialect);
     applyConversion(op, { target, patterns: lowerAffinePatterns, converter: new TypeConverter() });
   },
 });

@@ -98,9 +98,7 @@ class ConversionDriver<Converter extends TypeConverter> {
   /** Replaces `op` with what it folds to, unless that takes a constant that could not be converted in its turn. */
   private fold(op: Operation): boolean {
     if (!op.info.folder && !op.hasTrait(Trait.Commutative)) return false;
-    const { operands, properties } = op;
     let outcome = foldOp(op);
-    const changedInPlace = outcome === IN_PLACE;
     while (outcome === IN_PLACE) outcome = foldOp(op);
     const folded = outcome && materializeFold(op, outcome);
     const { rewriter, patterns } = this;
@@ -109,11 +107,6 @@ class ConversionDriver<Converter extends TypeConverter> {
       for (const constant of folded.constants) rewriter.insert(constant);
       rewriter.replace(op, folded.values);
       return true;
-    }
-    // An op that this conversion has no business with is left exactly as it was.
-    if (changedInPlace && !patterns.covers(op)) {
-      op.setOperands(operands);
-      op.properties = properties;
     }
     return false;
   }

@@ -81,7 +81,13 @@ export class Replacements {
     if (known?.type === type) return known;
     const inputs = this.current(last);
     const made = this.converter.materializeTarget(this.builderAfter(value, inputs), type, inputs, value.type);
-    this.materialized.set(last, made);
+    const original = this.follow(value, true);
+    if (UnrealizedConversionCastOp.producerOf(made) || !this.replaced.has(original)) this.materialized.set(last, made);
+    // What was really built, such as a descriptor from its fields, stands for the value from now on.
+    else {
+      this.replaced.set(original, [made]);
+      this.forwardedCasts.add(made);
+    }
     return made;
   }
 

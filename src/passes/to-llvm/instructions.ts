@@ -1,7 +1,7 @@
 // Shorthands for the LLVM ops that lowerings make most.
 import * as llvm from "../../dialects/llvm/index.ts";
 import { type Block, type Builder, IntegerAttr, IntegerType, type Type, type Value } from "../../ir/index.ts";
-import { insertedValue, isLean, knownInteger, sharedConstant } from "./lean.ts";
+import { isLean, knownInteger, sharedConstant } from "./lean.ts";
 
 /** `llvm.mlir.constant(4 : index) : i64`, where `type` is what `index` becomes. */
 export function indexConstant(builder: Builder, type: Type, number: number): Value {
@@ -63,7 +63,7 @@ export function castPointer(builder: Builder, arg: Value, res: Type): Value {
 
 /** A field of a struct or array. */
 export function extractValue(builder: Builder, container: Value, position: readonly number[]): Value {
-  const known = isLean(builder) ? insertedValue(container, position) : undefined;
+  const known = isLean(builder) ? llvm.insertedMember(container, position, Infinity) : undefined;
   return known ?? builder.value(llvm.ExtractValueOp, { container, position });
 }
 

@@ -7,7 +7,6 @@ import {
   IntegerAttr,
   isTriviallyDead,
   type Operation,
-  sameElements,
   Trait,
   type Type,
   type Value,
@@ -48,20 +47,6 @@ export function sharedConstant(builder: Builder, type: Type, number: number, bui
 export function knownInteger(value: Value): bigint | undefined {
   const attribute = llvm.ConstantOp.producerOf(value)?.value;
   return attribute instanceof IntegerAttr ? attribute.value : undefined;
-}
-
-/** What a chain of `llvm.insertvalue` has put at `position` of `aggregate`. */
-export function insertedValue(aggregate: Value, position: readonly number[]): Value | undefined {
-  for (
-    let link = llvm.InsertValueOp.producerOf(aggregate);
-    link;
-    link = llvm.InsertValueOp.producerOf(link.container)
-  ) {
-    const written = link.position;
-    if (sameElements(written, position)) return link.value;
-    if (written.every((step, i) => step === (position[i] ?? step))) break;
-  }
-  return undefined;
 }
 
 /** Erases the pure ops among `candidates` that have no uses, and those that only they used. Empties the list. */

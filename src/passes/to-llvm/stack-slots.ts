@@ -44,7 +44,7 @@ function freeCopy(builder: Builder, copies: readonly Value[], holders: readonly 
   });
 }
 
-function hoist(slot: ViewOf<typeof llvm.AllocaOp>, entry: Block, holders: readonly Value[]): void {
+function hoist(slot: ViewOf<typeof llvm.AllocaOp>, entry: Block, holders: readonly Value[], unranked: Type): void {
   const { arraySize, elem_type, res } = slot;
   const builder = Builder.before(slot.op);
   const count = knownInteger(arraySize);
@@ -56,7 +56,7 @@ function hoist(slot: ViewOf<typeof llvm.AllocaOp>, entry: Block, holders: readon
       (): Value => builder.value(llvm.AllocaOp, { elem_type, arraySize: size, res: res.type, alignment }),
     );
   });
-  const unranked = UnrankedMemRefDescriptor.typeFor(arraySize.type);
+
   let address = freeCopy(
     builder,
     copies,
@@ -82,7 +82,8 @@ export function withBoundedStack(converter: LLVMTypeConverter, convert: () => vo
   const slots: Operation[] = [];
   slotsByConverter.set(converter, slots);
   convert();
-  const lifetimes = new SlotLifetimes(UnrankedMemRefDescriptor.typeFor(converter.indexType));
+  const unranked = UnrankedMemRefDescriptor.typeFor(converter.indexType);
+  const lifetimes = new SlotLifetimes(unranked);
   for (const op of slots) {
     const entry = op.findAncestor((ancestor) => ancestor.hasTrait(Trait.IsolatedFromAbove))?.regions[0].first;
     if (!entry || op.block === entry) continue;
@@ -90,6 +91,6 @@ export function withBoundedStack(converter: LLVMTypeConverter, convert: () => vo
     // Outside a loop MLIR's way is right, but LLVM keeps a slot in registers only if it is in the entry block.
     if (!repeats && !converter.options.lean) continue;
     const holders = repeats ? lifetimes.holdersBefore(op) : [];
-    if (holders) hoist(llvm.AllocaOp.view(op), entry, holders);
+    if (holders) hoist(llvm.AllocaOp.view(op), entry, holders, unranked);
   }
 }

@@ -2,7 +2,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import { MemRefType, type Type, type Value } from "../../../ir/index.ts";
 import { MemRefDescriptor } from "../descriptor.ts";
-import { castPointer, copyBytes, integerConstant, load, store, subtract } from "../instructions.ts";
+import { castPointer, copyBytes, indexConstant, integerConstant, load, store, subtract } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { stackSlot } from "../stack-slots.ts";
 import { POINTER_SIZE, StoredDescriptor, UnrankedMemRefDescriptor } from "../unranked-descriptor.ts";
@@ -13,7 +13,7 @@ export const lowerCast = llvmPattern(
   ({ op, source: { type: from }, dest: { type: to } }, { source }, rewriter) => {
     if (from instanceof MemRefType === to instanceof MemRefType) rewriter.replace(op, source);
     else if (from instanceof MemRefType) {
-      const slot = stackSlot(rewriter, source.type, indexValue(rewriter, 1));
+      const slot = stackSlot(rewriter, source.type, indexConstant(rewriter, op.context.i64, 1));
       store(rewriter, source, slot);
       rewriter.replace(op, UnrankedMemRefDescriptor.pack(rewriter, [indexValue(rewriter, from.rank), slot]).value);
     } else

@@ -7,6 +7,7 @@ import { MemRefDescriptor } from "../descriptor.ts";
 import {
   alloca,
   copyBytes,
+  indexConstant,
   integerConstant,
   load,
   multiply,
@@ -108,7 +109,7 @@ function copyWithRuntime(rewriter: LLVMRewriter, source: Side, target: Side): vo
   const asUnranked = ({ type, value }: Side): Value => {
     if (!(type instanceof MemRefType)) return value;
     const rank = integerConstant(rewriter, converter.indexType, type.rank);
-    return UnrankedMemRefDescriptor.pack(rewriter, [rank, spill(value, indexValue(rewriter, 1))]).value;
+    return UnrankedMemRefDescriptor.pack(rewriter, [rank, spill(value, indexConstant(rewriter, context.i64, 1))]).value;
   };
   const ptr = rewriter.value(llvm.StackSaveOp, { res: llvm.LLVMPointerType.get(context) });
   const memrefs = [source, target].map(asUnranked);

@@ -9,10 +9,10 @@ import {
   type Type,
   UnitAttr,
 } from "../../../ir/index.ts";
-import { offsetPointer, sizeInBytes } from "../instructions.ts";
+import { indexConstant, offsetPointer, sizeInBytes } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { nestedArrayType } from "../type-converter.ts";
-import { describeBuffer, indexValue, rowMajorLayout } from "./buffers.ts";
+import { describeBuffer, rowMajorLayout } from "./buffers.ts";
 
 /** The allocated pointer of a global, which makes freeing one fail at once, and recognisably. */
 const NOT_ALLOCATED = 0xdeadbeef;
@@ -63,6 +63,9 @@ export const lowerGetGlobal = llvmPattern(memref.GetGlobalOp, ({ op, name, resul
   const res = converter.elementPointerType(type);
   const address = rewriter.value(llvm.AddressOfOp, { global_name: name, res });
   const first = offsetPointer(rewriter, address, storageType(rewriter, type), new Array<number>(type.rank + 1).fill(0));
-  const allocated = rewriter.value(llvm.IntToPtrOp, { arg: indexValue(rewriter, NOT_ALLOCATED), res });
+  const allocated = rewriter.value(llvm.IntToPtrOp, {
+    arg: indexConstant(rewriter, op.context.i64, NOT_ALLOCATED),
+    res,
+  });
   rewriter.replace(op, describeBuffer(rewriter, type, layout, allocated, first));
 });
