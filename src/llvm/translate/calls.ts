@@ -35,6 +35,8 @@ function translateCall(call: ViewOf<typeof llvm.CallOp>, emitter: Emitter): nati
 function translateAssembly(asm: ViewOf<typeof llvm.InlineAsmOp>, emitter: Emitter): native.Value {
   const { operands, constraints, has_side_effects, is_align_stack } = asm;
   const type = emitter.types.function(typeOfCall(emitter, operands, asm.res));
+  // LLVM 14 overlooks this one.
+  if (!asm.res && /(^|,)=[^*]/.test(constraints)) emitter.fail("has constraints that do not fit: it has no result");
   const isIntel = asm.asm_dialect === "intel";
   const callee =
     emitter.addon.inlineAsm(type, asm.asm_string, constraints, has_side_effects, is_align_stack, isIntel) ??

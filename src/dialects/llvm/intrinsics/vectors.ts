@@ -3,6 +3,7 @@ import {
   defineOp,
   derivedFrom,
   elementOf,
+  i32,
   i32Attr,
   i64Attr,
   optional,
@@ -53,6 +54,48 @@ export const vector_reduce_fminimum = pureIntrinsic(
 );
 export const vector_reduce_fadd = pureIntrinsic("vector.reduce.fadd", "a float plus each element in turn", inOrder);
 export const vector_reduce_fmul = pureIntrinsic("vector.reduce.fmul", "a float times each element in turn", inOrder);
+
+/** A reduction of a start value and of the lanes that are both in a mask and among the first `evl`. */
+const ofActiveIntegers = {
+  operands: { start_value: elementOf("val"), val: vectorOf(signlessInteger), mask, evl: i32 },
+  res: elementOf("val"),
+  properties: {},
+};
+const ofActiveFloats = { ...ofActiveIntegers, operands: { ...ofActiveIntegers.operands, val: vectorOf(llvmFloat) } };
+
+export const VPReduceAddOp = pureIntrinsic("vp.reduce.add", "the sum of the active lanes", ofActiveIntegers);
+export const VPReduceMulOp = pureIntrinsic("vp.reduce.mul", "the product of the active lanes", ofActiveIntegers);
+export const VPReduceAndOp = pureIntrinsic("vp.reduce.and", "the common bits of the active lanes", ofActiveIntegers);
+export const VPReduceOrOp = pureIntrinsic(
+  "vp.reduce.or",
+  "the union of the bits of the active lanes",
+  ofActiveIntegers,
+);
+export const VPReduceXorOp = pureIntrinsic("vp.reduce.xor", "the parity of the active lanes", ofActiveIntegers);
+export const VPReduceSMaxOp = pureIntrinsic(
+  "vp.reduce.smax",
+  "the signed maximum of the active lanes",
+  ofActiveIntegers,
+);
+export const VPReduceSMinOp = pureIntrinsic(
+  "vp.reduce.smin",
+  "the signed minimum of the active lanes",
+  ofActiveIntegers,
+);
+export const VPReduceUMaxOp = pureIntrinsic(
+  "vp.reduce.umax",
+  "the unsigned maximum of the active lanes",
+  ofActiveIntegers,
+);
+export const VPReduceUMinOp = pureIntrinsic(
+  "vp.reduce.umin",
+  "the unsigned minimum of the active lanes",
+  ofActiveIntegers,
+);
+export const VPReduceFAddOp = pureIntrinsic("vp.reduce.fadd", "the sum of the active lanes", ofActiveFloats);
+export const VPReduceFMulOp = pureIntrinsic("vp.reduce.fmul", "the product of the active lanes", ofActiveFloats);
+export const VPReduceFMaxOp = pureIntrinsic("vp.reduce.fmax", "the maximum of the active lanes", ofActiveFloats);
+export const VPReduceFMinOp = pureIntrinsic("vp.reduce.fmin", "the minimum of the active lanes", ofActiveFloats);
 
 export const StepVectorOp = pureIntrinsic("stepvector", "the vector 0, 1, 2...", {
   operands: {},
