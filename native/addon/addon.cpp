@@ -16,6 +16,12 @@ static std::optional<std::string> verifyModule(llvm::Module *module) {
   return stream.str();
 }
 
+static std::optional<std::string> firstInvalidFunction(llvm::Module *module) {
+  for (llvm::Function &function : *module)
+    if (llvm::verifyFunction(function)) return function.getName().str();
+  return std::nullopt;
+}
+
 static llvm::SmallVector<char, 0> writeBitcode(llvm::Module *module) {
   llvm::SmallVector<char, 0> bytes;
   llvm::BitcodeWriter writer(bytes);
@@ -70,6 +76,7 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
   exports.add("disposeContext", [](llvm::LLVMContext *context) { delete context; });
   exports.add("disposeBuilder", [](Builder *builder) { delete builder; });
   exports.add("verifyModule", verifyModule);
+  exports.add("firstInvalidFunction", firstInvalidFunction);
   exports.add("writeBitcode", writeBitcode);
   exports.add("copyModule", copyModule);
   exports.add("functionNames", functionNames);

@@ -29,6 +29,8 @@ interface Modules {
   disposeBuilder(builder: llvm.IRBuilder): void;
   /** LLVM's verifier's complaints, if it has any. */
   verifyModule(module: llvm.Module): string | undefined;
+  /** The name of the first function that the verifier complains of. */
+  firstInvalidFunction(module: llvm.Module): string | undefined;
   writeBitcode(module: llvm.Module): Uint8Array;
   /** A copy of a verified module, in a context that is still unused. */
   copyModule(module: llvm.Module, context: llvm.LLVMContext): llvm.Module;

@@ -1,6 +1,6 @@
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { CompileError, errorAt, ModuleOp, type Operation, opError, verify } from "../../ir/index.ts";
+import { CompileError, ModuleOp, type Operation, opError, SymbolTable, verify } from "../../ir/index.ts";
 import { loadBindings } from "../bindings.ts";
 import { type TargetMachine, targetMachine } from "../target-machine.ts";
 import { translateBody } from "./body.ts";
@@ -61,6 +61,15 @@ function translateSymbols(emitter: Emitter, module: Operation, debugInfo: boolea
   lines?.finish();
 }
 
+/** LLVM knows rules that the dialect does not, such as the range of an intrinsic's constant arguments. */
+function checkWithLLVM({ addon, module: target }: Emitter, module: Operation): void {
+  const complaint = addon.verifyModule(target);
+  if (!complaint) return;
+  const name = addon.firstInvalidFunction(target);
+  const culprit = name === undefined ? undefined : new SymbolTable(module).lookup(name);
+  throw new CompileError(opError(culprit ?? module, `does not pass LLVM's verifier: ${complaint.trimEnd()}`));
+}
+
 /** Builds LLVM IR from a module of the llvm dialect. Modules inside it are left out. Throws a `CompileError`. */
 export function translateToLLVM(module: Operation, options: TranslateOptions = {}): Translation {
   if (module.info !== ModuleOp) throw new CompileError(opError(module, "cannot be translated: only a module can"));
@@ -88,8 +97,7 @@ export function translateToLLVM(module: Operation, options: TranslateOptions = {
     } finally {
       addon.disposeBuilder(emitter.builder);
     }
-    const complaint = addon.verifyModule(target);
-    if (complaint) throw new CompileError(errorAt(module.loc, `LLVM refuses this module: ${complaint.trimEnd()}`));
+    checkWithLLVM(emitter, module);
   } catch (error) {
     dispose();
     throw error;

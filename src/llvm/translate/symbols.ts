@@ -67,6 +67,9 @@ export function declareGlobal(emitter: Emitter, global: Global): native.GlobalVa
   return target;
 }
 
+/** The ops that a linker can apply to an address. LLVM 14 folds others too, into expressions that later versions refuse. */
+const LINK_TIME_OPS = /^llvm\.(getelementptr|ptrtoint|inttoptr|bitcast|addrspacecast|trunc|add|sub|xor|extract\w+)$/;
+
 /** Runs a global's region through the builder, which folds operations on constants. */
 function evaluate(emitter: Emitter, region: Region): native.Constant {
   const { api, context, types, ir } = emitter;
@@ -76,7 +79,10 @@ function evaluate(emitter: Emitter, region: Region): native.Constant {
   const { entry } = region;
   for (let op = entry.first; op?.next; op = op.next) {
     translateOp(emitter, op);
-    if (!op.results.every((result) => emitter.value(result) instanceof api.Constant))
+    const { name } = op;
+    const isKnown = (value: native.Value): boolean =>
+      value instanceof api.Constant && (!(value instanceof api.ConstantExpr) || LINK_TIME_OPS.test(name));
+    if (!op.results.every((result) => isKnown(emitter.value(result))))
       emitter.fail("cannot be computed before the program runs, so it cannot give a global its value");
   }
   emitter.builder.ClearInsertionPoint();

@@ -110,3 +110,21 @@ llvm.mlir.global @g(1.0 : f32) : i8
 
 // CHECK: refusals.mlir:[[@LINE+1]]:{{[0-9]+}}: error: {{.*}}which is the limit for LLVM IR as text
 llvm.mlir.global @g(dense<1> : tensor<2000000000xi8>) : !llvm.array<2000000000 x i8>
+
+// -----
+
+llvm.mlir.global @g() : i64 {
+  %0 = llvm.mlir.addressof @g : !llvm.ptr
+  %1 = llvm.ptrtoint %0 : !llvm.ptr to i64
+  // CHECK: refusals.mlir:[[@LINE+1]]:8: error: 'llvm.mul' cannot be computed before the program runs
+  %2 = llvm.mul %1, %1 : i64
+  llvm.return %2 : i64
+}
+
+// -----
+
+// CHECK: refusals.mlir:[[@LINE+1]]:1: error: 'llvm.func' does not pass LLVM's verifier: {{.*}}prefetch
+llvm.func @f(%p: !llvm.ptr) {
+  "llvm.intr.prefetch"(%p) <{cache = 1 : i32, hint = 9 : i32, rw = 0 : i32}> : (!llvm.ptr) -> ()
+  llvm.return
+}
