@@ -13,6 +13,9 @@ import { expandRealloc } from "./memref/expand-realloc.ts";
 import { expandStridedMetadata } from "./memref/expand-strided-metadata.ts";
 import { foldMemRefAliasOps } from "./memref/fold-memref-alias-ops.ts";
 import { memrefExpand } from "./memref/memref-expand.ts";
+import { optimizeLoops } from "./optimize/optimize-loops.ts";
+import { promoteScalars } from "./optimize/promote-scalars.ts";
+import { scheduleLoops } from "./optimize/schedule-loops.ts";
 import type { AnyPassDefinition } from "./pass.ts";
 import {
   convertArithToLLVM,
@@ -59,6 +62,10 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   lowerVectorMultiReduction,
   convertVectorToSCF,
   convertSCFToCF,
+  // Loop optimisation
+  optimizeLoops,
+  promoteScalars,
+  scheduleLoops,
   // To the LLVM dialect
   convertArithToLLVM,
   convertIndexToLLVM,

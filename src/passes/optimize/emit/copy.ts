@@ -1,0 +1,57 @@
+import type { Value } from "../../../ir/index.ts";
+import type { Access } from "../analysis/nest.ts";
+
+/** A variable that lives in a register. Its value is whatever the code emitted so far leaves in it. */
+export interface Cell {
+  value: Value;
+}
+
+/** The counter that runs across the lanes of vectors. */
+export interface Lanes {
+  readonly counter: Value;
+  readonly count: number;
+  /** Which lanes are within the loop's bounds; absent where all are. */
+  readonly mask?: Value;
+}
+
+/** One copy of a loop's body among those that run in lockstep: what each value of the input is in it. */
+export class Copy {
+  private readonly values = new Map<Value, Value>();
+  /** The value of each counter, in the first lane if it runs across lanes. */
+  private readonly counters = new Map<Value, Value>();
+  private readonly cells = new Map<Access, Cell>();
+
+  constructor(
+    private readonly parent: Copy | undefined = undefined,
+    readonly lanes: Lanes | undefined = parent?.lanes,
+  ) {}
+
+  /** The copy for a region inside this one, in which `counter` has a value. */
+  enter(counter: Value, value: Value, lanes: Lanes | undefined = this.lanes): Copy {
+    const inner = new Copy(this, lanes);
+    inner.counters.set(counter, value);
+    return inner;
+  }
+
+  counter(variable: Value): Value | undefined {
+    return this.counters.get(variable) ?? this.parent?.counter(variable);
+  }
+
+  lookup(value: Value): Value | undefined {
+    return this.values.get(value) ?? this.parent?.lookup(value);
+  }
+
+  define(value: Value, replacement: Value): Value {
+    this.values.set(value, replacement);
+    return replacement;
+  }
+
+  /** The register that stands for the element of an access, if there is one. */
+  cellOf(access: Access): Cell | undefined {
+    return this.cells.get(access) ?? this.parent?.cellOf(access);
+  }
+
+  promote(accesses: readonly Access[], cell: Cell): void {
+    for (const access of accesses) this.cells.set(access, cell);
+  }
+}

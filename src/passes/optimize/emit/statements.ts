@@ -1,0 +1,169 @@
+import * as arith from "../../../dialects/arith/index.ts";
+import * as memref from "../../../dialects/memref/index.ts";
+import * as vector from "../../../dialects/vector/index.ts";
+import { type Builder, DenseElementsAttr, IRMapping, Operation, type Value, VectorType } from "../../../ir/index.ts";
+import type { LoopNest } from "../analysis/extract.ts";
+import { spreadOf } from "../analysis/lanes.ts";
+import type { Linear } from "../analysis/linear.ts";
+import { type Access, inputsOf, type Statement } from "../analysis/nest.ts";
+import type { Copy, Lanes } from "./copy.ts";
+
+const isVector = (value: Value): boolean => value.type instanceof VectorType;
+
+/** Emits the straight-line code of one copy. A value is a scalar while it is the same in all lanes, and a vector otherwise. */
+export class StatementEmitter {
+  /** The buffers that have room for whole vectors, so that they need no mask. */
+  readonly padded = new Set<Value>();
+
+  constructor(
+    private readonly b: Builder,
+    private readonly nest: LoopNest,
+  ) {}
+
+  /** The value of a sum, in the first lane. */
+  index(sum: Linear, copy: Copy): Value {
+    const { b } = this;
+    const terms = [...sum.terms].map(([variable, coefficient]) => {
+      const value = copy.counter(variable) ?? variable;
+      return coefficient === 1
+        ? value
+        : b.value(arith.MulIOp, { lhs: value, rhs: arith.constantIndex(b, coefficient) });
+    });
+    if (sum.constant !== 0 || terms.length === 0) terms.push(arith.constantIndex(b, sum.constant));
+    return terms.reduce((lhs, rhs) => b.value(arith.AddIOp, { lhs, rhs }));
+  }
+
+  /** `[0, step, 2 * step, ...]` */
+  ramp(count: number, step = 1): Value {
+    const type = VectorType.get([count], this.b.context.index);
+    return this.b.value(arith.ConstantOp, {
+      value: DenseElementsAttr.fromBits(
+        type,
+        Array.from({ length: count }, (_, lane) => BigInt(lane * step)),
+      ),
+    });
+  }
+
+  /** `value` as a vector, if there are lanes. */
+  widen(value: Value, lanes: Pick<Lanes, "count"> | undefined): Value {
+    return !lanes || isVector(value)
+      ? value
+      : this.b.value(vector.BroadcastOp, { source: value, vector: VectorType.get([lanes.count], value.type) });
+  }
+
+  /** What a value of the input is in `copy`. Those that follow from the counters are computed on demand. */
+  valueOf(value: Value, copy: Copy): Value {
+    const known = copy.lookup(value);
+    if (known || !this.nest.defines(value)) return known ?? value;
+    const sum = this.nest.linear(value);
+    if (!sum && value.definingOp) {
+      this.compute(value.definingOp, copy);
+      return this.valueOf(value, copy);
+    }
+    if (!sum) throw new Error("a loop's argument is used outside the loop");
+    const { lanes } = copy;
+    const first = this.index(sum, copy);
+    const step = lanes ? sum.coefficient(lanes.counter) : 0;
+    return copy.define(
+      value,
+      lanes && step
+        ? this.b.value(arith.AddIOp, { lhs: this.widen(first, lanes), rhs: this.ramp(lanes.count, step) })
+        : first,
+    );
+  }
+
+  private compute(op: Operation, copy: Copy): void {
+    const { lanes } = copy;
+    const inputs = inputsOf(op);
+    const values = inputs.map((input) => this.valueOf(input, copy));
+    const onVectors = (count: number): Operation => {
+      const types = op.results.map(({ type }) => VectorType.get([count], type));
+      return new Operation(
+        op.info,
+        op.loc,
+        values.map((value) => this.widen(value, lanes)),
+        types,
+        op.properties,
+        op.attributes,
+      );
+    };
+    const made = this.b.insert(
+      lanes && values.some(isVector) ? onVectors(lanes.count) : new IRMapping(inputs, values).cloneOp(op),
+    );
+    for (const result of op.results) copy.define(result, made.results[result.index]);
+  }
+
+  private indices(access: Access, copy: Copy, lane = 0): Value[] {
+    return access.subscripts.map((subscript, dim) => {
+      if (subscript)
+        return this.index(subscript.plus(copy.lanes ? lane * subscript.coefficient(copy.lanes.counter) : 0), copy);
+      const index = this.valueOf(access.indices[dim], copy);
+      return isVector(index) ? this.element(index, lane) : index;
+    });
+  }
+
+  private element(source: Value, lane: number): Value {
+    return this.b.value(vector.ExtractOp, {
+      source,
+      static_position: [lane],
+      result: source.is(VectorType) ? source.type.elementType : source.type,
+    });
+  }
+
+  /** Reads the element of an access, or one for each lane, from memory. */
+  load(access: Access, copy: Copy): Value {
+    const { b } = this;
+    const { lanes } = copy;
+    const base = this.valueOf(access.memref, copy);
+    const scalar = (lane: number): Value =>
+      b.value(memref.LoadOp, { memref: base, indices: this.indices(access, copy, lane) });
+    const spread = lanes && spreadOf(access, lanes.counter);
+    if (!lanes || spread === "uniform") return scalar(0);
+    const result = VectorType.get([lanes.count], access.value.type);
+    if (spread === "scattered")
+      return b.value(vector.FromElementsOp, {
+        elements: Array.from({ length: lanes.count }, (_, lane) => scalar(lane)),
+        dest: result,
+      });
+    const indices = this.indices(access, copy);
+    if (!lanes.mask || this.padded.has(access.memref)) return b.value(vector.LoadOp, { base, indices, result });
+    return b.value(vector.MaskedLoadOp, {
+      base,
+      indices,
+      mask: lanes.mask,
+      pass_thru: arith.constant(b, result, 0),
+      result,
+    });
+  }
+
+  /** Writes the element of an access, or one for each lane, to memory. */
+  store(access: Access, value: Value, copy: Copy): void {
+    const { b } = this;
+    const { lanes } = copy;
+    const base = this.valueOf(access.memref, copy);
+    if (lanes && spreadOf(access, lanes.counter) === "contiguous") {
+      const parts = { base, indices: this.indices(access, copy), valueToStore: this.widen(value, lanes) };
+      if (!lanes.mask || this.padded.has(access.memref)) b.create(vector.StoreOp, parts);
+      else b.create(vector.MaskedStoreOp, { ...parts, mask: lanes.mask });
+      return;
+    }
+    for (let lane = 0; lane < (lanes?.count ?? 1); lane++) {
+      const element = lanes && isVector(value) ? this.element(value, lane) : value;
+      b.create(memref.StoreOp, { value: element, memref: base, indices: this.indices(access, copy, lane) });
+    }
+  }
+
+  statement({ steps }: Statement, copy: Copy): void {
+    for (const step of steps) {
+      this.b.loc = step.op.loc;
+      if (step.kind === "computation") {
+        this.compute(step.op, copy);
+        continue;
+      }
+      const cell = copy.cellOf(step);
+      if (step.kind === "load") copy.define(step.value, cell?.value ?? this.load(step, copy));
+      else if (cell) cell.value = this.widen(this.valueOf(step.value, copy), copy.lanes);
+      else this.store(step, this.valueOf(step.value, copy), copy);
+    }
+  }
+}

@@ -1,0 +1,169 @@
+// Guesses the cycles that a nest takes. The figures are rough, and only the ranking of schedules rests on them.
+import * as arith from "../../../dialects/arith/index.ts";
+import * as math from "../../../dialects/math/index.ts";
+import { FloatType, type Operation, type OpInfo, type Value } from "../../../ir/index.ts";
+import type { Dependences } from "../analysis/dependence.ts";
+import { elementSize, hasUnitStride, spreadOf } from "../analysis/lanes.ts";
+import {
+  type Access,
+  accessesIn,
+  type Computation,
+  countersOf,
+  inputsOf,
+  isLoop,
+  type Loop,
+  type Node,
+  sameElement,
+  stepsIn,
+  variesWith,
+} from "../analysis/nest.ts";
+import type { Machine } from "./machine.ts";
+
+const LINE_SIZE = 64;
+const CYCLES = {
+  /** To start a loop and to mispredict its end. */
+  loopEntry: 10,
+  /** LLVM's own vector loops test for overlap first, and end in a scalar loop. */
+  checkedLoopEntry: 50,
+  iteration: 0.5,
+  load: 0.5,
+  store: 1,
+  /** To move one element into or out of a vector. */
+  lane: 1.2,
+  storeToLoad: 5,
+  /** To bring in a line that is in L2, or further away; and at least, to step to a row that no prefetcher expects. */
+  nearLine: 2,
+  farLine: 6,
+  newRow: 4,
+};
+/** The processor overlaps the ends of loops that are no longer than this, and keeps track of as many rows. */
+const SHORT_LOOP = 32;
+
+const SLOW_OPS = new Set<OpInfo>([arith.DivFOp, math.SqrtOp, math.RsqrtOp]);
+const SCALAR_OPS = new Set<OpInfo>([arith.DivSIOp, arith.DivUIOp, arith.RemSIOp, arith.RemUIOp, arith.RemFOp]);
+const CHEAP_MATH = new Set<OpInfo>([math.AbsFOp, math.AbsIOp, math.CopySignOp, math.FmaOp, math.FloorOp, math.CeilOp]);
+
+/** The cycles between two such ops, and until the result of one. */
+function timing(op: Operation, lanes: number): [issue: number, latency: number] {
+  if (SLOW_OPS.has(op.info)) return [Math.max(4, 1.5 * lanes), 15];
+  if (SCALAR_OPS.has(op.info) || (op.info.dialect === math.dialect && !CHEAP_MATH.has(op.info)))
+    return [20 * lanes, 40];
+  return [0.5, op.results[0]?.type instanceof FloatType ? 4 : 1];
+}
+
+const product = (numbers: readonly number[]): number => numbers.reduce((a, b) => a * b, 1);
+const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a + b, 0);
+const rounds = (loop: Loop): number => Math.ceil(loop.trips / (loop.copies * loop.lanes));
+const moves = (access: Access, loop: Loop): boolean => variesWith(access, [loop.tileOf ?? loop.counter]);
+
+/** Whether `loop` moves an access along its rows, in small steps. */
+function followsRows(access: Access, loop: Loop): boolean {
+  const last = access.subscripts.length - 1;
+  const stepIn = (dim: number): number =>
+    Math.abs(access.subscripts[dim]?.coefficient(loop.tileOf ?? loop.counter) ?? Infinity);
+  return hasUnitStride(access) && access.subscripts.every((_, dim) => stepIn(dim) <= (dim === last ? 4 : 0));
+}
+
+/** The cost of nests, as we would emit them or, with `asWritten`, as LLVM compiles them by itself. */
+export class CostModel {
+  constructor(
+    private readonly machine: Machine,
+    private readonly dependences: Dependences,
+    private readonly asWritten = false,
+  ) {}
+
+  /** The cycles for one run of `nodes`, inside the loops `path`. */
+  of(nodes: readonly Node[], path: readonly Loop[]): number {
+    return sum(nodes.filter(isLoop).map((loop) => this.loop(loop, path)));
+  }
+
+  private loop(loop: Loop, outer: readonly Loop[]): number {
+    const path = [...outer, loop];
+    const steps = stepsIn(loop.body.filter((node) => !isLoop(node)));
+    const accesses = accessesIn(loop.body.filter((node) => !isLoop(node)));
+    const distinct = accesses.filter(
+      (access, i) => !accesses.slice(0, i).some((other) => this.sharesLines(access, other)),
+    );
+    const lanes = product(path.map((each) => each.lanes));
+    const arithmetic =
+      sum(steps.map(({ kind, op }) => (kind === "computation" ? timing(op, lanes)[0] : 0))) *
+      product(path.map((each) => each.copies));
+    const issue = Math.max(arithmetic, sum(accesses.map((access) => this.issue(access, path))));
+    const latency = this.recurrence(loop, outer, steps) * Math.min(1, loop.trips / SHORT_LOOP);
+    const traffic = sum(distinct.map((access) => this.traffic(access, path)));
+    const entry =
+      this.asWritten && loop.lanes > 1
+        ? CYCLES.checkedLoopEntry
+        : CYCLES.loopEntry * Math.min(1, (rounds(loop) - 1) / 8);
+    return entry + rounds(loop) * (Math.max(issue + CYCLES.iteration, latency) + traffic + this.of(loop.body, path));
+  }
+
+  private sharesLines(a: Access, b: Access): boolean {
+    return (
+      a.memref === b.memref &&
+      a.subscripts.every((subscript, i) => subscript && b.subscripts[i]?.isParallelTo(subscript))
+    );
+  }
+
+  /** How often an access really happens in one round of the innermost loop: not once per copy, nor in loops that leave it in a register. */
+  private frequency(access: Access, path: readonly Loop[]): number {
+    const still = this.asWritten ? [] : path.slice(path.findLastIndex((loop) => moves(access, loop)) + 1);
+    return product(path.map((loop) => (moves(access, loop) ? loop.copies : 1))) / product(still.map(rounds));
+  }
+
+  private issue(access: Access, path: readonly Loop[]): number {
+    const vector = path.find((loop) => loop.lanes > 1);
+    const isScattered = vector && spreadOf(access, vector.counter) === "scattered";
+    return this.frequency(access, path) * (isScattered ? vector.lanes * CYCLES.lane : CYCLES[access.kind]);
+  }
+
+  /** The cycles to bring in one line, going by how much the access touches before it comes back to the same place. */
+  private lineCost(access: Access, path: readonly Loop[], deepest: number): number {
+    const { l1Size, l2Size } = this.machine;
+    const repeating = path.slice(0, deepest).findLastIndex((loop) => !moves(access, loop) && rounds(loop) > 1);
+    const footprint =
+      elementSize(access) * product(path.slice(repeating + 1).map((loop) => (moves(access, loop) ? loop.trips : 1)));
+    const whole = access.memref.type.hasStaticShape ? access.memref.type.elementCount * elementSize(access) : Infinity;
+    const bytes = Math.min(whole, repeating < 0 ? Infinity : footprint);
+    return bytes <= l1Size ? 0 : bytes <= l2Size / 2 ? CYCLES.nearLine : CYCLES.farLine;
+  }
+
+  private traffic(access: Access, path: readonly Loop[]): number {
+    const deepest = path.findLastIndex((loop) => moves(access, loop) && rounds(loop) > 1);
+    const lineCost = deepest < 0 ? 0 : this.lineCost(access, path, deepest);
+    if (lineCost === 0) return 0;
+    const bytes = elementSize(access) * product(path.map((loop) => (moves(access, loop) ? loop.lanes : 1)));
+    const streaming = (bytes / LINE_SIZE) * lineCost;
+    const walker = path[deepest];
+    if (followsRows(access, walker) || rounds(walker) <= SHORT_LOOP) return this.frequency(access, path) * streaming;
+    const run =
+      elementSize(access) *
+      product(path.map((loop) => (moves(access, loop) && followsRows(access, loop) ? loop.copies * loop.lanes : 1)));
+    return this.frequency(access, path) * Math.max(1.5 * streaming, (bytes / run) * CYCLES.newRow);
+  }
+
+  /** The longest chain of ops that each iteration must wait for from the one before. */
+  private recurrence(loop: Loop, outer: readonly Loop[], steps: readonly (Access | Computation)[]): number {
+    if (this.dependences.isParallel(loop, countersOf(outer.filter((each) => !each.tileOf)))) return 0;
+    const stores = steps.filter((step): step is Access => step.kind === "store");
+    const ready = new Map<Value, number>(loop.carried.map(({ argument }) => [argument, 0]));
+    for (const step of steps) {
+      if (step.kind === "computation") {
+        const start = Math.max(...inputsOf(step.op).map((input) => ready.get(input) ?? -Infinity));
+        for (const result of step.op.results) ready.set(result, start + timing(step.op, 1)[1]);
+      } else if (
+        step.kind === "load" &&
+        this.dependences.find(
+          stores,
+          [step],
+          [...outer.map((each) => [each.counter, "="] as const), [loop.counter, "<"]],
+        )
+      ) {
+        const isAccumulator = !variesWith(step, [loop.counter]) && stores.some((store) => sameElement(store, step));
+        ready.set(step.value, isAccumulator ? Number(this.asWritten) : CYCLES.storeToLoad);
+      }
+    }
+    const ends = [...stores.map(({ value }) => value), ...loop.carried.map(({ next }) => next)];
+    return Math.max(0, ...ends.map((value) => ready.get(value) ?? 0));
+  }
+}

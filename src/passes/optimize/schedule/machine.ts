@@ -1,0 +1,21 @@
+/** What the optimiser knows of the CPU. Sizes are in bytes. */
+export interface Machine {
+  readonly vectorSize: number;
+  readonly vectorRegisters: number;
+  readonly l1Size: number;
+  readonly l2Size: number;
+}
+
+/** What the optimiser can do to a nest. */
+export const TRANSFORMATIONS = [
+  "promote",
+  "distribute",
+  "interchange",
+  "tile",
+  "unroll-and-jam",
+  "vectorize",
+  "pack",
+  "parallelize",
+] as const;
+
+export type Transformation = (typeof TRANSFORMATIONS)[number];

@@ -1,0 +1,151 @@
+import * as scf from "../../../dialects/scf/index.ts";
+import type { Value } from "../../../ir/index.ts";
+import { spreadOf, whyNotOnVectors } from "../analysis/lanes.ts";
+import {
+  accessesIn,
+  boundsMention,
+  countersOf,
+  isLockstep,
+  isLoop,
+  type Loop,
+  loopsIn,
+  type Node,
+} from "../analysis/nest.ts";
+import { bandAt } from "./band.ts";
+import { CostModel } from "./cost.ts";
+import { distributeDeeply, splitAtPivot } from "./distribute.ts";
+import { arrangements, liveRegisters, onVectors, type Planning } from "./register-tiles.ts";
+
+/** A schedule must promise to be this much faster than a simpler one, because the cost model can be wrong. */
+const MARGIN = 1.1;
+/** Nests that take fewer cycles are left as they are; and loops, on one thread. */
+const LEAST_WORK = 2000;
+const LEAST_THREADED_WORK = 100_000;
+/** The widest vectors, in bytes, that LLVM chooses by itself. */
+const LLVM_VECTOR_SIZE = 32;
+
+const realCounters = (path: readonly Loop[]): Value[] => countersOf(path.filter((loop) => !loop.tileOf));
+const height = (nodes: readonly Node[]): number =>
+  Math.max(0, ...nodes.filter(isLoop).map((loop) => 1 + height(loop.body)));
+
+function statementsIn(nodes: readonly Node[]): Node[] {
+  return nodes.flatMap((node) => (isLoop(node) ? statementsIn(node.body) : [node]));
+}
+
+/** Searches for the cheapest schedule, from the outermost loop inwards. */
+class Planner {
+  private readonly costs: CostModel;
+
+  constructor(private readonly planning: Planning) {
+    this.costs = new CostModel(planning.machine, planning.dependences);
+  }
+
+  private planBody(loop: Loop, path: readonly Loop[], mayDistribute: boolean): Loop {
+    return {
+      ...loop,
+      body: loop.body.flatMap((node) => (isLoop(node) ? this.plan(node, [...path, loop], mayDistribute) : [node])),
+    };
+  }
+
+  /** The best that can be done with `loop` inside the loops `path`. */
+  plan(loop: Loop, path: readonly Loop[], mayDistribute = true): Node[] {
+    let best: Node[] = [this.planBody(loop, path, mayDistribute)];
+    let least = this.costs.of(best, path);
+    for (const candidate of this.candidates(loop, path, mayDistribute)) {
+      const cost = this.costs.of(candidate, path);
+      if (cost * MARGIN < least) [best, least] = [candidate, cost];
+    }
+    return best;
+  }
+
+  /** Other schedules than the one that leaves `loop` as it is, simplest first. */
+  private *candidates(loop: Loop, path: readonly Loop[], mayDistribute: boolean): Iterable<Node[]> {
+    const { allowed, dependences } = this.planning;
+    const outer = realCounters(path);
+    // Inside a jammed loop, only the innermost loops change: anything else would have to be proved against the jam.
+    if (path.some(isLockstep)) {
+      if (height(loop.body) === 0) yield* this.vectorized(loop, outer);
+      return;
+    }
+    yield* this.vectorized(loop, outer);
+    yield* this.jammed(loop, path);
+    const band = bandAt(loop);
+    if (band.length > 1) for (const arranged of arrangements(this.planning, band, outer)) yield [arranged];
+    if (!mayDistribute || !allowed.has("distribute")) return;
+    const pieces = height(loop.body) === 0 ? splitAtPivot(loop, outer, dependences) : undefined;
+    for (const parts of [distributeDeeply(loop, outer, dependences), pieces ?? []]) {
+      if (loopsIn(parts).length > loopsIn([loop]).length) yield parts.flatMap((part) => this.plan(part, path, false));
+    }
+  }
+
+  private *vectorized(loop: Loop, outer: readonly Value[]): Iterable<Node[]> {
+    const { allowed, dependences, machine, nest } = this.planning;
+    if (
+      !allowed.has("vectorize") ||
+      loop.step !== 1 ||
+      loop.trips < 2 ||
+      whyNotOnVectors(loop, nest) ||
+      !dependences.isParallel(loop, outer)
+    )
+      return;
+    for (const vectors of height(loop.body) === 0 ? [1] : [1, 2, 8 / liveRegisters(loop.body)]) {
+      yield [onVectors(loop, loop.body, machine.vectorSize, vectors)];
+    }
+  }
+
+  private *jammed(loop: Loop, path: readonly Loop[]): Iterable<Node[]> {
+    const { allowed, dependences } = this.planning;
+    if (!allowed.has("unroll-and-jam") || loop.step !== 1 || height(loop.body) !== 1) return;
+    if (loopsIn(loop.body).some((inner) => boundsMention(inner, [loop.counter]))) return;
+    if (
+      !dependences.mayInterleave(
+        loop,
+        realCounters(path),
+        statementsIn(loop.body).map((statement) => accessesIn([statement])),
+      )
+    )
+      return;
+    for (const copies of [4, 8]) {
+      if (copies <= loop.trips && copies * liveRegisters(loop.body) <= 16)
+        yield [this.planBody({ ...loop, copies }, path, false)];
+    }
+  }
+
+  /** Spreads the outermost loops that allow it, and that are worth it, over threads. */
+  threaded(nodes: readonly Node[], path: readonly Loop[]): Node[] {
+    return nodes.map((node) => {
+      if (!isLoop(node) || this.costs.of([node], path) < LEAST_THREADED_WORK) return node;
+      const isParallel = this.planning.dependences.isParallel(node, realCounters(path));
+      if (isParallel && !node.stripOrigin && node.trips >= 2 * node.copies * node.lanes)
+        return { ...node, isThreaded: true };
+      return isLockstep(node) || node.buffers ? node : { ...node, body: this.threaded(node.body, [...path, node]) };
+    });
+  }
+}
+
+/** The nest with the innermost loops on vectors where LLVM would put them there by itself. */
+function asLLVMWouldVectorize(loop: Loop, outer: readonly Value[], planning: Planning): Loop {
+  const body = loop.body.map((node) =>
+    isLoop(node) ? asLLVMWouldVectorize(node, [...outer, loop.counter], planning) : node,
+  );
+  const isSimple =
+    height(body) === 0 && accessesIn(body).every((access) => spreadOf(access, loop.counter) !== "scattered");
+  if (!isSimple || !planning.allowed.has("vectorize") || !planning.dependences.isParallel(loop, outer))
+    return { ...loop, body };
+  return onVectors(loop, body, Math.min(planning.machine.vectorSize, LLVM_VECTOR_SIZE), 1);
+}
+
+/** A better schedule for a nest than the one it has, or the reason why there is none. */
+export function planNest(root: Loop, planning: Planning): Node[] | string {
+  const { machine, dependences, allowed } = planning;
+  const before = new CostModel(machine, dependences, true).of([asLLVMWouldVectorize(root, [], planning)], []);
+  if (before < LEAST_WORK) return "it does too little work";
+  const planner = new Planner(planning);
+  const serial = planner.plan(root, []);
+  const schedule = allowed.has("parallelize") ? planner.threaded(serial, []) : serial;
+  const isThreaded = loopsIn(schedule).some((loop) => loop.isThreaded);
+  if (!isThreaded && allowed.has("parallelize") && root.source.info === scf.ParallelOp)
+    return "it is better off on threads";
+  const isFaster = new CostModel(machine, dependences).of(serial, []) * MARGIN < before;
+  return isThreaded || isFaster ? schedule : "nothing that is allowed would make it faster";
+}
