@@ -1,10 +1,12 @@
 // The one way from IR to an LLVM module, which `compile`, `memref-run` and `memref-compile` all take.
 import type llvm from "llvm-bindings";
 import type { Operation } from "./ir/index.ts";
+import { host } from "./llvm/host.ts";
 import { functionsIn } from "./llvm/signature.ts";
 import { type OptLevel, targetMachine } from "./llvm/target-machine.ts";
 import { translateToLLVM } from "./llvm/translate/index.ts";
 import type { Unit } from "./llvm/unit.ts";
+import { optimizeLoops } from "./passes/optimize/optimize-loops.ts";
 import type { Pass } from "./passes/pass.ts";
 import { PassManager } from "./passes/pass-manager.ts";
 import { lowerToLLVM } from "./passes/to-llvm/lower-to-llvm.ts";
@@ -23,8 +25,15 @@ export interface PipelineOptions {
  * The passes that run before the lowering, while loops and memrefs are still whole. An option that changes the
  * program, or a pass that optimises it, belongs here. Signatures are read afterwards, so a pass may change them.
  */
-function passesBeforeLowering(_options: PipelineOptions): Pass[] {
-  return [];
+function passesBeforeLowering({ optLevel = 3, cpu }: PipelineOptions): Pass[] {
+  if (optLevel < 2) return [];
+  // For another CPU than ours, the optimiser's defaults are a fair middle: LLVM splits vectors that are too wide.
+  const {
+    vectorSize,
+    vectorRegisterCount: vectorRegisters,
+    dataCacheSizes: [l1Size, l2Size],
+  } = host();
+  return [optimizeLoops({ ...(cpu === undefined && { vectorSize, vectorRegisters, l1Size, l2Size }), threads: false })];
 }
 
 /** Lowers a verified module in place, and translates it into `context` or else into a new one. */
