@@ -2,11 +2,21 @@ import * as affine from "../../dialects/affine/index.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import * as scf from "../../dialects/scf/index.ts";
+import * as ub from "../../dialects/ub/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
-import { type Builder, type RewritePattern, rewritePattern, type Value } from "../../ir/index.ts";
+import {
+  type Builder,
+  constantInteger,
+  evaluateAffineExpr,
+  type RewritePattern,
+  rewritePattern,
+  UNDEFINED_RESULT,
+  type Value,
+  type ViewOf,
+} from "../../ir/index.ts";
 import { applyConversion, ConversionTarget, TypeConverter } from "../conversion/index.ts";
 import { definePass } from "../pass.ts";
-import { expandAffineMap, expandExtremum } from "./expand-expr.ts";
+import { expandAffineExpr, expandAffineMap, expandExtremum } from "./expand-expr.ts";
 import { expandIndexOpsPatterns } from "./expand-index-ops.ts";
 import { controlLowerings } from "./lower-control.ts";
 
@@ -14,13 +24,21 @@ function subscriptsOf(b: Builder, { map, indices }: affine.AffineAccess): Value[
   return expandAffineMap(b, { map, operands: indices });
 }
 
+/** An apply of constants is folded, so that it may be poison where the expansion would be refused. */
+function valueOfApply(b: Builder, { map, mapOperands }: ViewOf<typeof affine.AffineApplyOp>): Value {
+  const [expr] = map.results;
+  const known = expr.isBinary() ? evaluateAffineExpr(expr, map.dimCount, mapOperands.map(constantInteger)) : undefined;
+  if (known === UNDEFINED_RESULT) return b.value(ub.PoisonOp, { result: b.context.index });
+  return known === undefined
+    ? expandAffineExpr(b, expr, { map, operands: mapOperands })
+    : arith.constantIndex(b, known);
+}
+
 /** Turn each affine op into arith, scf, memref and vector ops. */
 export const lowerAffinePatterns: readonly RewritePattern[] = [
   ...controlLowerings,
   ...expandIndexOpsPatterns,
-  rewritePattern(affine.AffineApplyOp, ({ op, map, mapOperands }, b) =>
-    b.replace(op, expandAffineMap(b, { map, operands: mapOperands })),
-  ),
+  rewritePattern(affine.AffineApplyOp, (apply, b) => b.replace(apply, valueOfApply(b, apply))),
   rewritePattern(affine.AffineMinOp, (min, b) => b.replace(min, expandExtremum(b, "min", min))),
   rewritePattern(affine.AffineMaxOp, (max, b) => b.replace(max, expandExtremum(b, "max", max))),
   rewritePattern(affine.AffineLoadOp, (load, b) => {

@@ -34,6 +34,15 @@ func.func @invariant_first(%a: index, %b: index) {
   return
 }
 
+// CHECK-LABEL: func @remainder_by_zero
+// CHECK: %[[POISON:.*]] = ub.poison : index
+// CHECK: return %[[POISON]]
+func.func @remainder_by_zero() -> index {
+  %c3 = arith.constant 3 : index
+  %r = affine.apply affine_map<(a) -> (a mod 0)>(%c3)
+  return %r : index
+}
+
 // -----
 
 func.func @negative_divisor(%a: index) -> index {
