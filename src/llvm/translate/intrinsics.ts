@@ -1,7 +1,7 @@
 // The `llvm.intr.*` ops that LLVM 14 has too. Each becomes a call of its namesake.
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { IntegerAttr, type Operation, type OpInfo, type Value } from "../../ir/index.ts";
+import { constantInteger, IntegerAttr, type Operation, type OpInfo, type Value } from "../../ir/index.ts";
 import { addSignatureAttributes } from "./attributes.ts";
 import type { Emitter, Rule, Translate, Typed } from "./emitter.ts";
 import { rule } from "./emitter.ts";
@@ -103,13 +103,12 @@ const translateAssume = rule(llvm.AssumeOp, ({ cond, op_bundle_operands, op_bund
     const fits = groups[i].length >= least && groups[i].length <= most && pointer.is(llvm.LLVMPointerType);
     return fits && numbers.every((number) => llvm.integers.test(number.type)) ? [i] : [];
   });
+  // Later versions of LLVM take bundles only beside the condition `true`.
+  if (!constantInteger(cond)) e.intrinsic("llvm.assume", undefined, [e.typed(cond)]);
+  if (known.length === 0) return undefined;
+  const tags = known.map((i) => op_bundle_tags[i]);
   const operands = known.map((i) => groups[i].map((operand) => e.value(operand)));
-  return e.addon.createAssume(
-    e.builder,
-    e.value(cond),
-    known.map((i) => op_bundle_tags[i]),
-    operands,
-  );
+  return e.addon.createAssume(e.builder, e.constants.of(e.ir.i1, 1), tags, operands);
 });
 
 function lifetime(definition: typeof llvm.LifetimeStartOp): Rule {
@@ -122,6 +121,11 @@ export const intrinsicRules: readonly Rule[] = [
   translateAssume,
   lifetime(llvm.LifetimeStartOp),
   lifetime(llvm.LifetimeEndOp),
+  rule(llvm.VaStartOp, ({ op }, e) =>
+    llvm.LLVMFuncOp.match(op.parentOp)?.function_type.isVariadic
+      ? callNamesake(e)
+      : e.fail("must be in a variadic function"),
+  ),
   rule(llvm.ThreadlocalAddressOp, ({ global }, e) => e.value(global)),
   rule(llvm.ConstrainedFPExtIntr, (op, e) => callConstrained(e, undefined, op.fpExceptionBehavior)),
   ...[llvm.ConstrainedSIToFP, llvm.ConstrainedUIToFP].map((definition) =>

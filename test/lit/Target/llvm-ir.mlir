@@ -33,7 +33,8 @@ llvm.mlir.global @pair() : !llvm.struct<(ptr, i128)> {
 // CHECK-NEXT: load volatile float, ptr %{{.*}}, align 2, !alias.scope ![[SCOPES:[0-9]+]]
 // CHECK-NEXT: fmul nnan contract float
 // CHECK-NEXT: store float {{.*}}, !noalias ![[SCOPES]], !nontemporal
-// CHECK-NEXT: call void @llvm.assume(i1 %2) [ "align"(ptr %0, i64 %1) ]
+// CHECK-NEXT: call void @llvm.assume(i1 %2){{$}}
+// CHECK-NEXT: call void @llvm.assume(i1 true) [ "align"(ptr %0, i64 %1) ]
 llvm.func internal fastcc @flags(%p: !llvm.ptr {llvm.noalias, llvm.align = 16}, %i: i64, %c: i1)
     attributes {no_inline, passthrough = ["cold"]} {
   // LINES: add nuw nsw i64 {{.*}}, !dbg ![[ADD:[0-9]+]]

@@ -128,3 +128,11 @@ llvm.func @f(%p: !llvm.ptr) {
   "llvm.intr.prefetch"(%p) <{cache = 1 : i32, hint = 9 : i32, rw = 0 : i32}> : (!llvm.ptr) -> ()
   llvm.return
 }
+
+// -----
+
+llvm.func @f(%p: !llvm.ptr) {
+  // CHECK: refusals.mlir:[[@LINE+1]]:3: error: 'llvm.intr.vastart' must be in a variadic function
+  llvm.intr.vastart %p : !llvm.ptr
+  llvm.return
+}
