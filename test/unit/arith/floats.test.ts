@@ -72,7 +72,12 @@ for (const type of ["f64", "f32", "f16", "bf16", "f8E5M2", "f8E4M3FN"] as const)
 
 test("arithmetic on f80 and f128 folds to what it runs to", () => {
   const agreeing = (type: FloatName, op: string): Kernel => {
-    const kernel = { inputs: [type, type], output: type, body: `%r = arith.${op} %a, %b : ${type}`, samples: pairs(type) };
+    const kernel = {
+      inputs: [type, type],
+      output: type,
+      body: `%r = arith.${op} %a, %b : ${type}`,
+      samples: pairs(type),
+    };
     const folded = fold({ ...kernel, expected: () => undefined });
     const results = new Map(kernel.samples.map((sample, i) => [String(sample), folded[i] ?? -1n]));
     return { ...kernel, expected: (...sample) => results.get(String(sample)) };
@@ -98,12 +103,22 @@ function roundingCases(narrow: FloatName, wide: FloatName): bigint[] {
   const values = allBits(FLOAT_FORMATS[narrow].width).map((bits) => FLOAT_FORMATS[narrow].toNumber(bits));
   const halfway = values.slice(1).map((value, i) => (value + values[i]) / 2);
   const points = [...values, ...halfway, 1e30, -1e30, 1e-30, Infinity].filter((point) => !Number.isNaN(point));
-  const around = (bits: bigint, point: number) => (point && Number.isFinite(point) ? [bits - 1n, bits, bits + 1n] : [bits]);
+  const around = (bits: bigint, point: number) =>
+    point && Number.isFinite(point) ? [bits - 1n, bits, bits + 1n] : [bits];
   return points.flatMap((point) => around(FLOAT_FORMATS[wide].fromNumber(point), point));
 }
 
 test("every value of the small float types is widened, and rounded to, exactly", () => {
-  const small = ["f8E5M2", "f8E4M3", "f8E3M4", "f8E4M3FN", "f8E5M2FNUZ", "f8E4M3B11FNUZ", "f6E2M3FN", "f4E2M1FN"] as const;
+  const small = [
+    "f8E5M2",
+    "f8E4M3",
+    "f8E3M4",
+    "f8E4M3FN",
+    "f8E5M2FNUZ",
+    "f8E4M3B11FNUZ",
+    "f6E2M3FN",
+    "f4E2M1FN",
+  ] as const;
   return checkNativeCode(
     small.flatMap((type) => [
       cast("extf %a", type, "f32", allBits(FLOAT_FORMATS[type].width)),
@@ -130,7 +145,9 @@ test("truncf goes the way that its rounding mode says", () => {
   const inputs = roundingCases("f8E5M2", "f32").filter((bits) => Number.isFinite(1 / FLOAT_FORMATS.f32.toNumber(bits)));
   const exact = 1 + 2 ** -30;
   const toF32 = (mode: string, result: number) =>
-    cast(`truncf %a ${mode}`, "f64", "f32", [FLOAT_FORMATS.f64.fromNumber(exact)], () => FLOAT_FORMATS.f32.fromNumber(result));
+    cast(`truncf %a ${mode}`, "f64", "f32", [FLOAT_FORMATS.f64.fromNumber(exact)], () =>
+      FLOAT_FORMATS.f32.fromNumber(result),
+    );
   return checkNativeCode([
     toF32("upward", 1 + 2 ** -23),
     toF32("downward", 1),

@@ -37,10 +37,10 @@ const BINARY: Record<string, Meaning> = {
   "arith.shli": (a, b, width) => (b.u < width ? a.u << b.u : undefined),
   "arith.shrsi": (a, b, width) => (b.u < width ? a.s >> b.u : undefined),
   "arith.shrui": (a, b, width) => (b.u < width ? a.u >> b.u : undefined),
-  "arith.maxsi": (a, b) => (a.s > b.s ? a.s : b.s),
-  "arith.minsi": (a, b) => (a.s < b.s ? a.s : b.s),
-  "arith.maxui": (a, b) => (a.u > b.u ? a.u : b.u),
-  "arith.minui": (a, b) => (a.u < b.u ? a.u : b.u),
+  "arith.maxsi": (a, b) => (a.s > b.s ? a : b).s,
+  "arith.minsi": (a, b) => (a.s < b.s ? a : b).s,
+  "arith.maxui": (a, b) => (a.u > b.u ? a : b).u,
+  "arith.minui": (a, b) => (a.u < b.u ? a : b).u,
   "math.ipowi": power,
 };
 
@@ -91,7 +91,9 @@ function kernels(width: number): Kernel[] {
   return [
     ...Object.entries(BINARY).map(([name, meaning]) => kernel(`%r = ${name} %a, %b : T`, meaning)),
     ...Object.entries(UNARY).map(([name, meaning]) => kernel(`%r = ${name} %a : T`, meaning)),
-    ...Object.entries(COMPARISONS).map(([name, meaning]) => kernel(`%r = arith.cmpi ${name}, %a, %b : T`, meaning, "i1")),
+    ...Object.entries(COMPARISONS).map(([name, meaning]) =>
+      kernel(`%r = arith.cmpi ${name}, %a, %b : T`, meaning, "i1"),
+    ),
     kernel("%sum, %r = arith.addui_extended %a, %b : T, i1", (a, b, bits) => (a.u + b.u) >> bits, "i1"),
     kernel("%low, %r = arith.mulsi_extended %a, %b : T", (a, b, bits) => (a.s * b.s) >> bits),
     kernel("%low, %r = arith.mului_extended %a, %b : T", (a, b, bits) => (a.u * b.u) >> bits),

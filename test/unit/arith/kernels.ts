@@ -1,8 +1,17 @@
 // Evaluates a few ops on many inputs in two ways: by folding, and as native code. All numbers travel as their bits.
 import assert from "node:assert/strict";
-import { Context, compile, parseModule, standardDialects } from "../../../src/index.ts";
-import { Block, Builder, InsertionPoint, IRMapping, type Value, constantInteger, FLOAT_FORMATS, isFloatName } from "../../../src/ir/index.ts";
 import { constant } from "../../../src/dialects/arith/index.ts";
+import { Context, compile, parseModule, standardDialects } from "../../../src/index.ts";
+import {
+  Block,
+  Builder,
+  constantInteger,
+  FLOAT_FORMATS,
+  InsertionPoint,
+  IRMapping,
+  isFloatName,
+  type Value,
+} from "../../../src/ir/index.ts";
 
 export interface Kernel {
   /** The types of `%a` and `%b`. */
@@ -34,7 +43,8 @@ function check(kernel: Kernel, sample: readonly bigint[], actual: bigint | undef
   const { output, body, expected } = kernel;
   const spell = (bits: bigint | undefined): string | undefined => {
     const wrapped = bits === undefined ? bits : BigInt.asUintN(widthOf(output), bits);
-    const isNotNumber = isFloatName(output) && wrapped !== undefined && FLOAT_FORMATS[output].magnitude(wrapped) === "nan";
+    const isNotNumber =
+      isFloatName(output) && wrapped !== undefined && FLOAT_FORMATS[output].magnitude(wrapped) === "nan";
     return isNotNumber ? "NaN" : wrapped?.toString(16);
   };
   const [got, wanted] = [spell(actual), spell(expected(...sample))];
@@ -51,11 +61,11 @@ export function fold(kernel: Kernel): (bigint | undefined)[] {
     const builder = new Builder(context, InsertionPoint.atEnd(new Block()));
     const mapping = new IRMapping();
     for (const [i, bits] of sample.entries())
-      mapping.set(body.arguments[i], constant(builder, body.arguments[i].type, bits));
+      mapping.map(body.arguments[i], constant(builder, body.arguments[i].type, bits));
     let results: readonly Value[] = [];
     for (const step of steps) {
       results = builder.insertFolded(mapping.cloneOp(step));
-      for (const [i, result] of results.entries()) mapping.set(step.results[i], result);
+      for (const [i, result] of results.entries()) mapping.map(step.results[i], result);
     }
     return constantInteger(results[0]);
   });
@@ -95,7 +105,11 @@ export async function checkNativeCode(kernels: readonly Kernel[]): Promise<void>
     const results = new BigInt64Array(4 * samples.length);
     compiled.functions[`f${i}`](pack(0), pack(1), results);
     for (const [j, sample] of samples.entries())
-      check(kernel, sample, WORDS.reduce((bits, shift, k) => bits | (BigInt.asUintN(64, results[4 * j + k]) << shift), 0n));
+      check(
+        kernel,
+        sample,
+        WORDS.reduce((bits, shift, k) => bits | (BigInt.asUintN(64, results[4 * j + k]) << shift), 0n),
+      );
   }
   compiled.dispose();
 }
