@@ -11,6 +11,14 @@ import {
 } from "../../ir/index.ts";
 import type { TypeConverter } from "./type-converter.ts";
 
+/** The value of `type` that a cast made the only one of `values` from, which a new cast would merely give back. */
+function beforeCast(values: readonly Value[], type: Type): Value | undefined {
+  const cast = values.length === 1 ? UnrealizedConversionCastOp.producerOf(values[0]) : undefined;
+  return cast?.inputs.length === 1 && cast.outputs.length === 1 && cast.inputs[0].type === type
+    ? cast.inputs[0]
+    : undefined;
+}
+
 /** A builder that remembers what it made. */
 class RecordingBuilder extends Builder {
   readonly made: Operation[] = [];
@@ -80,6 +88,8 @@ export class Replacements {
     const known = this.materialized.get(last);
     if (known?.type === type) return known;
     const inputs = this.current(last);
+    const undone = beforeCast(inputs, type);
+    if (undone && !this.replaced.has(undone)) return undone;
     const made = this.converter.materializeTarget(this.builderAfter(value, inputs), type, inputs, value.type);
     const original = this.follow(value, true);
     if (UnrealizedConversionCastOp.producerOf(made) || !this.replaced.has(original)) this.materialized.set(last, made);
@@ -115,6 +125,8 @@ export class Replacements {
     if (!this.replaced.has(last)) return last;
     const inputs = this.current(last);
     if (inputs.length === 1 && inputs[0].type === value.type) return inputs[0];
+    const undone = beforeCast(inputs, value.type);
+    if (undone && !this.replaced.has(undone)) return undone;
     const source = inputs.length === 1 ? inputs[0] : last;
     const known = this.materialized.get(source);
     if (known?.type === value.type) return known;

@@ -12,20 +12,31 @@ import {
   type ViewOf,
 } from "../../ir/index.ts";
 import { unrealizedCast } from "../conversion/index.ts";
-import { alloca, indexConstant } from "./instructions.ts";
-import { knownInteger } from "./lean.ts";
+import { indexConstant } from "./instructions.ts";
+import { isLean, knownInteger } from "./lean.ts";
 import { SlotLifetimes } from "./slot-lifetimes.ts";
 import type { LLVMTypeConverter } from "./type-converter.ts";
-import { UnrankedMemRefDescriptor } from "./unranked-descriptor.ts";
+import { POINTER_SIZE, UnrankedMemRefDescriptor } from "./unranked-descriptor.ts";
 
 /** The bytes kept for a descriptor whose rank is not known: enough for rank 32. */
 const RESERVED_BYTES = 8 * (3 + 2 * 32);
 
 const slotsByConverter = new WeakMap<object, Operation[]>();
 
+/** Room that is counted in bytes holds pointers all the same, though MLIR does not align it for them. */
+function allocaForDescriptor(builder: Builder, elem_type: Type, arraySize: Value, aligns = true): Value {
+  const alignment = aligns && elem_type === builder.context.i8 ? POINTER_SIZE : undefined;
+  return builder.value(llvm.AllocaOp, {
+    elem_type,
+    arraySize,
+    alignment,
+    res: llvm.LLVMPointerType.get(builder.context),
+  });
+}
+
 /** Room for `count` values of `type`, which a loop reuses. A count that is not a constant must be one of bytes. */
 export function stackSlot(builder: Builder & { readonly converter?: object }, type: Type, count: Value): Value {
-  const slot = alloca(builder, type, count);
+  const slot = allocaForDescriptor(builder, type, count, isLean(builder));
   if (builder.converter && slot.definingOp) slotsByConverter.get(builder.converter)?.push(slot.definingOp);
   return slot;
 }
@@ -50,11 +61,8 @@ function hoist(slot: ViewOf<typeof llvm.AllocaOp>, entry: Block, holders: readon
   const count = knownInteger(arraySize);
   const copies = builder.at(InsertionPoint.atStart(entry), () => {
     const size = indexConstant(builder, arraySize.type, Number(count ?? RESERVED_BYTES));
-    const alignment = elem_type === builder.context.i8 ? 8 : undefined;
-    return Array.from(
-      { length: holders.length + 1 },
-      (): Value => builder.value(llvm.AllocaOp, { elem_type, arraySize: size, res: res.type, alignment }),
-    );
+
+    return Array.from({ length: holders.length + 1 }, () => allocaForDescriptor(builder, elem_type, size));
   });
 
   let address = freeCopy(
@@ -66,7 +74,7 @@ function hoist(slot: ViewOf<typeof llvm.AllocaOp>, entry: Block, holders: readon
     // What does not fit still gets room of its own; otherwise this takes none.
     const [zero, reserved] = [0, RESERVED_BYTES].map((bytes) => indexConstant(builder, arraySize.type, bytes));
     const condition = builder.value(llvm.ICmpOp, { predicate: "ule", lhs: arraySize, rhs: reserved });
-    const overflow = alloca(
+    const overflow = allocaForDescriptor(
       builder,
       elem_type,
       builder.value(llvm.SelectOp, { condition, trueValue: zero, falseValue: arraySize }),

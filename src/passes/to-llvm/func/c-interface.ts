@@ -100,8 +100,12 @@ export function addCInterface(
         }
       : { function_type: llvm.LLVMFunctionType.get(result, parameters), arg_attrs, res_attrs };
   const isExternal = lowered.body.isEmpty;
-  const sym_visibility = isExternal ? lowered.sym_visibility : undefined;
-  const wrapper = rewriter.create(llvm.LLVMFuncOp, { sym_name, sym_visibility, ...signature, attributes });
+  const wrapper = rewriter.create(llvm.LLVMFuncOp, {
+    sym_name,
+    sym_visibility: lowered.sym_visibility,
+    ...signature,
+    attributes,
+  });
   symbols?.add(wrapper.op);
   (isExternal ? callIntoC : callFromC)(rewriter, inputs, lowered, wrapper);
 }

@@ -67,11 +67,12 @@ function withAlignedAlloc(
   given: number | undefined,
 ): Allocation {
   const elementSize = nominalSize(type.elementType);
-  const alignment = given ?? Math.max(MALLOC_ALIGNMENT, powerOfTwoCeiling(elementSize));
+  const asked = given ?? Math.max(MALLOC_ALIGNMENT, powerOfTwoCeiling(elementSize));
+  const alignment = rewriter.converter.options.lean ? Math.max(asked, naturalAlignment(type.elementType)) : asked;
   const boundary = indexValue(rewriter, alignment);
   // C wants a size that is a multiple of the alignment.
   const knownFactor = type.shape.reduce((product, size) => (size === DYNAMIC ? product : product * size), elementSize);
-  const size = knownFactor % alignment === 0 && !type.layout ? bytes : roundUp(rewriter, bytes, boundary);
+  const size = knownFactor % alignment === 0 ? bytes : roundUp(rewriter, bytes, boundary);
   const pointer = castPointer(
     rewriter,
     allocate(rewriter, "aligned_alloc", [boundary, size]),
