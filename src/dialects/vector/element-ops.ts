@@ -83,12 +83,13 @@ export const ExtractOp = defineOp("vector.extract", {
   directives: { DynamicIndexList },
   verify(extract) {
     const { source, result, static_position } = extract;
-    // A single element may also be had as a vector of one.
-    const isWrapped = static_position.length === source.type.rank && result.type === source.type.with({ shape: [1] });
-    return (
-      checkPosition(extract, source.type) ??
-      (isWrapped ? undefined : checkType("result", result.type, subvectorType(source.type, static_position.length)))
+    const part = subvectorType(source.type, static_position.length);
+    // A scalar and a vector of one element may stand for each other.
+    const { elementType } = source.type;
+    const isSingle = [part, result.type].every(
+      (type) => type === elementType || type === VectorType.get([1], elementType),
     );
+    return checkPosition(extract, source.type) ?? (isSingle ? undefined : checkType("result", result.type, part));
   },
 });
 

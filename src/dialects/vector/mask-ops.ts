@@ -106,7 +106,7 @@ export const MaskOp = defineOp("vector.mask", {
     const shape = maskShapeFor(masked);
     if (!shape) return `cannot mask '${masked.name}'`;
     if (!sameElements(terminator.operands, masked.results)) return `must yield the results of its '${masked.name}'`;
-    if (passthru && !GatherOp.match(masked)) return `cannot have a pass-through value for '${masked.name}'`;
+    if (passthru && !TransferReadOp.match(masked)) return `cannot have a pass-through value for '${masked.name}'`;
     return (
       checkType("mask", mask.type, VectorType.get(shape, mask.type.elementType)) ??
       (passthru && checkType("pass-through value", passthru.type, results[0].type))

@@ -61,7 +61,6 @@ function transferRank(base: MemRefType, vector: VectorType): number {
 
 /** The map of a transfer that does not give one, if the ranks allow for that. */
 export function defaultTransferMap(base: MemRefType, vector: VectorType): AffineMap | undefined {
-  if (base.rank === 0 && vector.rank === 1 && vector.elementCount === 1) return AffineMap.constant(0);
   const rank = transferRank(base, vector);
   return rank >= 0 && rank <= base.rank ? AffineMap.minorIdentity(base.rank, rank) : undefined;
 }

@@ -29,11 +29,13 @@ function selectIfAt(b: Builder, index: Value, at: number, true_value: Value, fal
 const lowerExtract = rewritePattern(vector.ExtractOp, (op, rewriter) => {
   const { source, result } = op;
   const position = vector.mixedPosition(op);
-  if (position.length === source.type.rank && result.is(VectorType))
+  if (result.type !== vector.subvectorType(source.type, position.length)) {
+    const scalar = extract(rewriter, source, position.length < source.type.rank ? [...position, 0] : position);
     return rewriter.replace(
       op,
-      rewriter.value(vector.BroadcastOp, { source: extract(rewriter, source, position), vector: result.type }),
+      result.is(VectorType) ? rewriter.value(vector.BroadcastOp, { source: scalar, vector: result.type }) : scalar,
     );
+  }
   const dynamic = dynamicRowIndex(position, source.type);
   if (!dynamic) return NO_MATCH;
   const { dim, index } = dynamic;

@@ -1,7 +1,14 @@
 // Every rearrangement of elements comes down to one question: which lane of which row goes here?
 import * as ub from "../../dialects/ub/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
-import { type Builder, rowMajorStrides, type Shape, type Value, type VectorType } from "../../ir/index.ts";
+import {
+  type AffineMap,
+  type Builder,
+  rowMajorStrides,
+  type Shape,
+  type Value,
+  type VectorType,
+} from "../../ir/index.ts";
 import { asVector, fromRows, type RowSource, rowsOf, rowType, rowWidth } from "./rows.ts";
 
 /** One element of a row. */
@@ -75,6 +82,16 @@ export interface View {
 export function viewAlong(type: VectorType, dims: readonly number[], shape: Shape): View {
   const strides = rowMajorStrides(type.shape);
   return { shape, strides: dims.map((dim) => (type.shape[dim] > 1 ? strides[dim] : 0)) };
+}
+
+/** How the result of a transfer with `map` shows `tile`, which is the same elements as they lie in memory. */
+export function viewOfTile(tile: VectorType, map: AffineMap, { shape }: VectorType): View {
+  const order = vector.dimsInMemoryOrder(map);
+  return viewAlong(
+    tile,
+    shape.map((_, dim) => order.indexOf(dim)),
+    shape,
+  );
 }
 
 /** The rows of a view. A row that occurs several times is built once. */

@@ -10,13 +10,15 @@ import {
   type RewritePattern,
   type Rewriter,
   rewritePattern,
+  sameElements,
   type Value,
   type VectorType,
 } from "../../ir/index.ts";
 import { neutralizeMasked, selectMasked } from "./combining.ts";
 import { laneNumbers } from "./elements.ts";
+import { fromView, viewOfTile } from "./lanes.ts";
 import { contract, multiReduce, outerProduct } from "./reductions.ts";
-import { fromRows, leadingShape, rowType, rowWidth } from "./rows.ts";
+import { asVector, fromRows, leadingShape, rowType, rowWidth } from "./rows.ts";
 
 function constantMask(b: Builder, type: VectorType, bounds: readonly number[]): Value {
   const shape = vector.maskExtents(type);
@@ -78,31 +80,37 @@ export const maskCreationPatterns: readonly RewritePattern[] = [
   ),
 ];
 
-function bothMasks(b: Builder, lhs: Value<VectorType>, rhs: Value | undefined): Value {
-  return rhs ? b.value(arith.AndIOp, { lhs, rhs }) : lhs;
+/** Builds what `op` gives under a mask, if it has no operand that could take the mask's place. */
+function lowerMasked(b: Builder, op: Operation, mask: Value<VectorType>): Value | undefined {
+  const multi = vector.MultiDimReductionOp.match(op);
+  if (multi) return multiReduce(b, multi, mask);
+  const contraction = vector.ContractionOp.match(op);
+  if (contraction) return contract(b, contraction, mask);
+  const outer = vector.OuterProductOp.match(op);
+  return outer && outerProduct(b, outer, mask);
 }
 
-/** Makes `op` itself obey the mask: through an operand where it has one for that, and else by lowering it. */
-function applyMask(rewriter: Rewriter, op: Operation, mask: Value<VectorType>, passthru: Value | undefined): void {
+/** Makes `op`, which has left its `vector.mask`, obey the mask. */
+function applyMask(rewriter: Rewriter, op: Operation, mask: Value<VectorType>): void {
   const access = vector.TransferReadOp.match(op) ?? vector.TransferWriteOp.match(op) ?? vector.GatherOp.match(op);
-  if (access) Object.assign(access, { mask: bothMasks(rewriter, mask, access.mask) });
-
-  const gather = vector.GatherOp.match(op);
-  if (gather && passthru)
-    Object.assign(gather, { pass_thru: selectMasked(rewriter, mask, gather.pass_thru, passthru) });
-
+  if (access)
+    access.mask = access.mask ? asVector(rewriter.value(arith.AndIOp, { lhs: mask, rhs: access.mask })) : mask;
   const reduction = vector.ReductionOp.match(op);
-  if (reduction)
-    Object.assign(reduction, { vector: neutralizeMasked(rewriter, reduction.kind, reduction.vector, mask) });
+  if (reduction) reduction.vector = asVector(neutralizeMasked(rewriter, reduction.kind, reduction.vector, mask));
+  const lowered = lowerMasked(rewriter, op, mask);
+  if (lowered) rewriter.replace(op, lowered);
+}
 
-  const [multi, contraction, outer] = [
-    vector.MultiDimReductionOp.match(op),
-    vector.ContractionOp.match(op),
-    vector.OuterProductOp.match(op),
-  ];
-  if (multi) rewriter.replace(op, multiReduce(rewriter, multi, mask));
-  if (contraction) rewriter.replace(op, contract(rewriter, contraction, mask));
-  if (outer) rewriter.replace(op, outerProduct(rewriter, outer, mask));
+/** The mask in the shape of `result`. That of a read applies in memory, so it is rearranged as the elements are. */
+function maskOfResult(
+  b: Builder,
+  mask: Value<VectorType>,
+  result: Value,
+  masked: Operation | undefined,
+): Value | undefined {
+  const read = vector.TransferReadOp.match(masked);
+  if (read) return fromView(b, mask, viewOfTile(mask.type, read.permutation_map, read.vector.type));
+  return sameElements(mask.type.shape, vector.shapeOf(result.type)) ? mask : undefined;
 }
 
 /** Lowers `vector.mask`, whose region has no room for the lowering of the op inside it. */
@@ -110,15 +118,14 @@ export const lowerMask: RewritePattern = rewritePattern(
   vector.MaskOp,
   ({ op, mask, passthru, maskRegion }, rewriter) => {
     const { ops } = maskRegion.entry;
-    if (ops.length > 1) {
-      rewriter.move(ops[0], InsertionPoint.before(op));
-      rewriter.at(InsertionPoint.before(ops[0]), () => applyMask(rewriter, ops[0], mask, passthru));
+    const masked = ops.at(-2);
+    if (masked) {
+      rewriter.move(masked, InsertionPoint.before(op));
+      rewriter.at(InsertionPoint.before(masked), () => applyMask(rewriter, masked, mask));
     }
-    const yielded = ops[ops.length - 1].operands;
-    const isPassedThrough = ops.length === 1 && passthru?.type === yielded[0]?.type && passthru !== undefined;
-    rewriter.replace(
-      op,
-      isPassedThrough ? yielded.with(0, selectMasked(rewriter, mask, yielded[0], passthru)) : yielded,
-    );
+    const results = ops[ops.length - 1].operands;
+    if (passthru && passthru.type === results[0]?.type)
+      results[0] = selectMasked(rewriter, maskOfResult(rewriter, mask, results[0], masked), results[0], passthru);
+    rewriter.replace(op, results);
   },
 );

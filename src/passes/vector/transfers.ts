@@ -18,7 +18,7 @@ import {
   type VectorType,
 } from "../../ir/index.ts";
 import { advance } from "./accesses.ts";
-import { fromView, transpose, viewAlong } from "./lanes.ts";
+import { fromView, transpose, viewOfTile } from "./lanes.ts";
 import { maskIf } from "./masks.ts";
 import { type BufferAllocator, countTo, withRowBuffers } from "./row-loops.ts";
 import { asVector, fromRows, leadingShape, rowCount, rowsOf, rowType } from "./rows.ts";
@@ -153,11 +153,10 @@ export function transferPatterns(mostUnrolledRows: number): readonly RewritePatt
       return [buffer.load()];
     };
     const loaded = rowCount(tile.type) > mostUnrolledRows ? withRowBuffers(rewriter, op.op, loop)[0] : unroll();
-    const dims = type.shape.map((_, dim) => tile.order.indexOf(dim));
-    const isArranged = dims.every((dim, i) => dim === i);
+    const isArranged = type.shape.every((_, dim) => tile.order[dim] === dim);
     rewriter.replace(
       op,
-      isArranged ? loaded : fromView(rewriter, asVector(loaded), viewAlong(tile.type, dims, type.shape)),
+      isArranged ? loaded : fromView(rewriter, asVector(loaded), viewOfTile(tile.type, op.permutation_map, type)),
     );
   });
 
