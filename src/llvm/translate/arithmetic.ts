@@ -59,7 +59,7 @@ function cast(definition: OpInfo, method: Cast, fits: Fits): Rule {
     (op, emitter) => {
       const [from, to] = [op.operand(0), op.results[0].type];
       if (from.type !== to && !fits(from.type, to)) emitter.fail(`cannot turn ${from.type} into ${to}`);
-      return emitter.builder[method](emitter.value(from), emitter.types.of(to));
+      return emitter.builder[method](emitter.castable(from, to), emitter.types.of(to));
     },
   ];
 }

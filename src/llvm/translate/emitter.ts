@@ -4,6 +4,7 @@ import {
   type Block,
   CompileError,
   type Context,
+  elementTypeOf,
   type OpDefinition,
   type Operation,
   type OpInfo,
@@ -82,6 +83,13 @@ export class Emitter {
   /** What a value has become. */
   value(value: Value): native.Value {
     return this.values.get(value) ?? this.fail("uses a value that is not defined before it");
+  }
+
+  /** `value`, ready to be cast to `type`. LLVM 14's builder crashes when it folds a float constant to `bf16`. */
+  castable(value: Value, type: Type): native.Value {
+    const built = this.value(value);
+    const isAtRisk = elementTypeOf(type) === this.ir.bf16 && llvm.floats.test(value.type);
+    return isAtRisk && built instanceof this.api.Constant ? this.addon.createFreeze(this.builder, built) : built;
   }
 
   typed(value: Value): Typed {

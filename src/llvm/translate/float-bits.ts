@@ -67,7 +67,7 @@ function translateRoundedTruncation(op: ViewOf<typeof llvm.ConstrainedFPTruncInt
   if (mode === "dynamic" || fpExceptionBehavior !== "ignore" || llvm.elementWidth(res.type) === 80)
     return callConstrained(emitter, mode, fpExceptionBehavior);
   const [wide, narrow, integers] = [input.type, res.type, integersLike(res.type)];
-  const nearest = b.CreateFPTrunc(emitter.value(input), types.of(narrow));
+  const nearest = b.CreateFPTrunc(emitter.castable(input, narrow), types.of(narrow));
   if (mode === "tonearest") return nearest;
 
   const bits = b.CreateBitCast(nearest, types.of(integers));

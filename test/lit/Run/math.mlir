@@ -62,5 +62,16 @@ func.func @main() {
   %angles = arith.constant dense<[[0.0], [1.0]]> : vector<2x1xf32>
   %words = arith.constant dense<[[100], [-1]]> : vector<2x1xi8>
   call @several_results(%angles, %words) : (vector<2x1xf32>, vector<2x1xi8>) -> ()
+
+  // CHECK-NEXT: ( 1.10156, -3 )
+  %constants = arith.constant dense<[1.1, -3.0]> : vector<2xf32>
+  %rounded = arith.truncf %constants : vector<2xf32> to vector<2xbf16>
+  %back = arith.extf %rounded : vector<2xbf16> to vector<2xf32>
+  vector.print %back : vector<2xf32>
+  // CHECK-NEXT: 1.09375
+  %constant = arith.constant 1.1 : f64
+  %down = arith.truncf %constant downward : f64 to bf16
+  %float = arith.extf %down : bf16 to f32
+  vector.print %float : f32
   return
 }
