@@ -34,6 +34,8 @@ function nameOfConstant(value: Attribute): string {
 function faultOfConstant(value: Attribute): string | undefined {
   if (value.type instanceof IntegerType && !value.type.isSignless)
     return `must have a signless integer type, but has ${value.type}`;
+  if (value.type instanceof ShapedType && !value.type.hasStaticShape)
+    return `must have a static shape, but has ${value.type}`;
   const isNumeric = value instanceof IntegerAttr || value instanceof FloatAttr || value.type instanceof ShapedType;
   return isNumeric && value.kind !== "builtin.string" && value.kind !== "builtin.opaque"
     ? undefined

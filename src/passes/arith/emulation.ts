@@ -1,4 +1,4 @@
-// What `--lower-to-llvm` does about the floating-point ops that LLVM cannot compute as they are.
+// What `--lower-to-llvm` does about the float types that LLVM lacks.
 import { floatTypeOf } from "../../dialects/arith/evaluate/elementwise.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import * as math from "../../dialects/math/index.ts";
@@ -17,12 +17,9 @@ import { Emitter, expansion } from "./emitter.ts";
 import { scalingPatterns } from "./expand.ts";
 import { f8E8M0Patterns, narrowFloatPatterns } from "./float-casts.ts";
 
-/**
- * LLVM's constrained casts only assume a rounding mode, and do not set it. So this rounds to nearest, and then steps to
- * the next float where that went the wrong way.
- */
+/** Rounds to nearest, and then steps to the next float where that went the wrong way. */
 const directedTruncation = expansion(arith.TruncFOp, ({ in: source, out, roundingmode }, emit) => {
-  if (!roundingmode) return undefined;
+  if (!roundingmode || !holdsForeignFloats(out.type)) return undefined;
   const [wide, narrow] = [floatTypeOf(source), floatTypeOf(out)];
   const nearest = emit.convertFloat(source, narrow);
   if (roundingmode === "to_nearest_even") return nearest;
@@ -73,7 +70,7 @@ function computeInF64(root: OpInfo): RewritePattern {
   };
 }
 
-/** Makes every float type and rounding mode computable with what LLVM has. */
+/** Makes every float type computable with what LLVM has. */
 export function floatEmulationPatterns(): RewritePattern[] {
   const casts = [...f8E8M0Patterns, ...narrowFloatPatterns((type) => holdsForeignFloats(type)), ...scalingPatterns];
   const handled = new Set(casts.map(({ root }) => root));
