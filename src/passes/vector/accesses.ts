@@ -5,6 +5,7 @@ import type { Mixed } from "../../dialects/mixed-values.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import {
   type Builder,
+  type MatchResult,
   type MemRefType,
   NO_MATCH,
   type RewritePattern,
@@ -161,6 +162,13 @@ const flattenCompress = rewritePattern(vector.CompressStoreOp, (op, rewriter) =>
   });
 });
 
+/** LLVM takes a vector in memory to be aligned to its size, but a buffer of scalars that is viewed as vectors need not be. */
+function alignToScalars(access: { alignment: number | undefined }, view: Value): MatchResult {
+  const scalar = vector.TypeCastOp.producerOf(view)?.memref.type.elementType;
+  if (access.alignment !== undefined || !scalar || scalar instanceof VectorType) return NO_MATCH;
+  access.alignment = 1;
+}
+
 /** Leaves accesses to one row, or to one element of a memref of vectors. */
 export const accessPatterns: readonly RewritePattern[] = [
   unrollLoad,
@@ -171,4 +179,8 @@ export const accessPatterns: readonly RewritePattern[] = [
   unrollScatter,
   flattenExpand,
   flattenCompress,
+  rewritePattern(memref.LoadOp, (load) => alignToScalars(load, load.memref)),
+  rewritePattern(memref.StoreOp, (store) => alignToScalars(store, store.memref)),
+  rewritePattern(vector.LoadOp, (load) => alignToScalars(load, load.base)),
+  rewritePattern(vector.StoreOp, (store) => alignToScalars(store, store.base)),
 ];

@@ -122,6 +122,21 @@ func.func @views() {
   return
 }
 
+// A view as vectors is only as well aligned as the scalars are.
+func.func @misaligned_view() {
+  %c4 = arith.constant 4 : index
+  %bytes = memref.alloc() {alignment = 64} : memref<64xi8>
+  %floats = memref.view %bytes[%c4][] : memref<64xi8> to memref<8xf32>
+  %whole = vector.type_cast %floats : memref<8xf32> to memref<vector<8xf32>>
+  %twos = arith.constant dense<2.0> : vector<8xf32>
+  memref.store %twos, %whole[] : memref<vector<8xf32>>
+  %back = memref.load %whole[] : memref<vector<8xf32>>
+  // CHECK-NEXT: ( 2, 2, 2, 2, 2, 2, 2, 2 )
+  vector.print %back : vector<8xf32>
+  memref.dealloc %bytes : memref<64xi8>
+  return
+}
+
 func.func @main() {
   call @printing() : () -> ()
   call @float_kinds() : () -> ()
@@ -129,5 +144,6 @@ func.func @main() {
   call @wider_accumulator() : () -> ()
   call @booleans_in_memory() : () -> ()
   call @views() : () -> ()
+  call @misaligned_view() : () -> ()
   return
 }
