@@ -19,9 +19,9 @@ export interface Emitted {
 
 /** Compiles a verified module, which it lowers in place. Every public function gets a C interface. */
 export function emit(module: Operation, format: OutputFormat, options: PipelineOptions): Emitted {
-  requestCInterfaces(module);
+  const requested = requestCInterfaces(module);
   return consume(buildUnit(module, options), (unit) => {
-    const functions = exposeCInterfaces(unit);
+    const functions = exposeCInterfaces(unit, requested);
     const code = emitUnit(unit, format === "shared" ? "object" : format, options);
     return {
       code: format === "shared" ? linkSharedLibrary(code) : code,

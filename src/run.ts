@@ -15,6 +15,7 @@ import { Convention } from "./llvm/calls/convention.ts";
 import { type CrashMessage, invokeAsProgram } from "./llvm/calls/invoke.ts";
 import { type ImportOptions, LoadedCode } from "./llvm/calls/loaded-code.ts";
 import { Slots } from "./llvm/calls/slots.ts";
+import { libc } from "./llvm/ffi.ts";
 import type { FunctionInfo } from "./llvm/signature.ts";
 import { consume } from "./llvm/unit.ts";
 import { buildUnit, type PipelineOptions } from "./pipeline.ts";
@@ -56,19 +57,16 @@ function entryConvention(module: Operation, functions: readonly FunctionInfo[], 
   return refuse(`returns ${returned}, but only numbers of up to 64 bits can be printed`);
 }
 
-/** A float is written as C's `%e` writes it. */
+const strfromd = libc("strfromd", "int", "memory", "size_t", "string", "double");
+
+/** As `mlir-runner` prints it. `toExponential` would round ties up, and not to even. */
 function formatResult(value: unknown, type: Type): string {
   if (typeof value === "boolean") return value ? "1" : "0";
   if (typeof value !== "number" || !(type instanceof FloatType)) return String(value);
   if (Number.isNaN(value)) return "nan";
-  const sign = value < 0 || Object.is(value, -0) ? "-" : "";
-  if (!Number.isFinite(value)) return `${sign}INF`;
-  return (
-    sign +
-    Math.abs(value)
-      .toExponential(6)
-      .replace(/(?<=e[-+])\d$/, "0$&")
-  );
+  if (!Number.isFinite(value)) return value < 0 ? "-INF" : "INF";
+  const text = Buffer.alloc(32);
+  return text.toString("latin1", 0, strfromd(text, text.length, "%e", value));
 }
 
 /** Lowers a verified module in place and runs it. Gives the entry point's results, one to a line. */

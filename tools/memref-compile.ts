@@ -18,6 +18,7 @@ const COMMAND = {
     o: { type: "string", help: "The file to write (default: standard output for text, or else NAME.o, .so or .bc)" },
     header: { type: "string", help: "Also write a C and C++ header to this file" },
     ...PIPELINE_FLAGS,
+    g: { type: "boolean", help: "Emit line tables, so that a debugger steps through the .mlir source" },
   },
   examples: [
     ["$0 blur.mlir --emit=shared -o libblur.so --header blur.h", "Make a library and its header"],
@@ -38,7 +39,7 @@ async function main(): Promise<void> {
   if (!commandLine) return;
   const { input, flags } = commandLine;
   const format = choice("--emit", flags.emit ?? "object", FORMATS);
-  const options = pipelineOptions(flags);
+  const options = { ...pipelineOptions(flags), debugInfo: flags.g };
   const output = flags.o ?? defaultOutput(input, format);
   const files = [input, output, flags.header ?? "-"].filter((path) => path !== "-").map((path) => resolve(path));
   if (new Set(files).size < files.length) throw new UsageError("the input, -o and --header must be different files");

@@ -12,6 +12,7 @@ interface CValues {
   int: number;
   long: number;
   size_t: number;
+  double: number;
   string: string;
   pointer: Pointer;
   "pointer?": Pointer | null;

@@ -6,11 +6,10 @@ import type { FlagValues } from "./command-line.ts";
 import { readInput } from "./files.ts";
 import { report, UsageError } from "./report.ts";
 
-/** A flag for each of the pipeline's options. */
+/** The flags for the pipeline's options. */
 export const PIPELINE_FLAGS = {
   O: { type: "string", help: "Optimisation level: -O0, -O1, -O2 or -O3 (the default)" },
   cpu: { type: "string", help: "The CPU to generate code for, such as x86-64-v3 (default: this machine's)" },
-  g: { type: "boolean", help: "Emit line tables, so that a debugger steps through the .mlir source" },
 } as const;
 
 /** The one of `choices` that a flag's value spells. */
@@ -22,7 +21,7 @@ export function choice<const T>(flag: string, value: string, choices: readonly T
 
 /** What the pipeline's flags say. */
 export function pipelineOptions(flags: FlagValues<typeof PIPELINE_FLAGS>): PipelineOptions {
-  return { optLevel: choice("-O", flags.O ?? "3", [0, 1, 2, 3]), cpu: flags.cpu, debugInfo: flags.g };
+  return { optLevel: choice("-O", flags.O ?? "3", [0, 1, 2, 3]), cpu: flags.cpu };
 }
 
 /** Reads and verifies a program from a file, or from standard input for `-`. */

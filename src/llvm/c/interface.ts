@@ -16,24 +16,25 @@ export interface CFunction extends FunctionInfo {
   readonly symbol: string;
 }
 
-/** Asks the lowering for the C interface of every public function. */
-export function requestCInterfaces(module: Operation): void {
-  for (const op of module.regions[0].entry.ops) {
-    if (func.FuncOp.match(op) && visibilityOf(op) === "public")
-      op.setAttribute("llvm.emit_c_interface", op.context.unit);
-  }
+/** Asks the lowering for the C interface of every public `func.func`, and gives their names. */
+export function requestCInterfaces(module: Operation): Set<string> {
+  const functions = module.regions[0].entry.ops
+    .flatMap((op) => func.FuncOp.match(op) ?? [])
+    .filter(({ op }) => visibilityOf(op) === "public");
+  for (const { op } of functions) op.setAttribute("llvm.emit_c_interface", op.context.unit);
+  return new Set(functions.map(({ sym_name }) => sym_name));
 }
 
 function returnsBool({ results }: NativeSignature): boolean {
   return results.length === 1 && scalarType(results[0].type) === "bool";
 }
 
-/** Makes a lowered unit's C interfaces fit to be called from C, and lists them. */
-export function exposeCInterfaces({ module, functions }: Unit): CFunction[] {
+/** Makes a unit's C interfaces fit to be called from C, and lists them: the requested ones, and any that came lowered. */
+export function exposeCInterfaces({ module, functions }: Unit, requested: ReadonlySet<string>): CFunction[] {
   const { llvm, addon } = loadBindings();
   return functions.flatMap((info) => {
-    const name = PREFIX + info.signature.name;
-    const wrapper = info.role === "exported" && module.getFunction(name);
+    const name = requested.has(info.signature.name) ? PREFIX + info.signature.name : info.signature.name;
+    const wrapper = info.role === "exported" && name.startsWith(PREFIX) && module.getFunction(name);
     if (!wrapper) return [];
     // C reads a whole byte, of which LLVM would otherwise set only the lowest bit.
     if (returnsBool(info.signature)) addon.addAttribute(wrapper, AttributePosition.result, "zeroext");

@@ -1,10 +1,10 @@
 // A ranked descriptor is the slots [allocated, aligned, offset, ...sizes, ...strides], and an unranked memref is
 // [rank, the address of a ranked descriptor].
-import { type BaseMemRefType, MemRefType } from "../../ir/index.ts";
-import { type ArrayKind, arrayKindOf } from "./array-kinds.ts";
+import { type BaseMemRefType, DYNAMIC, MemRefType } from "../../ir/index.ts";
+import { type ArrayKind, arrayKindOf, isArrayOf, type TypedArray } from "./array-kinds.ts";
 import type { Codec, Memory } from "./codec.ts";
 import { Slots } from "./slots.ts";
-import { boundsOf, checkLayout, type MemRefView, toView } from "./views.ts";
+import { bareArrayGeometry, boundsOf, checkLayout, type Geometry, type MemRefView, toView } from "./views.ts";
 
 const FIELD = { allocated: 0, aligned: 1, offset: 2, sizes: 3 } as const;
 const NO_BYTES = new ArrayBuffer(0);
@@ -14,8 +14,14 @@ function descriptorSize(rank: number): number {
 }
 
 /** With `skipsOffset`, the offset goes into the pointer, for a type whose offset is 0. */
-function writeDescriptor(view: MemRefView, skipsOffset: boolean, slots: Slots, at: number, memory: Memory): void {
-  const { data, shape, stride, offset } = view;
+function writeDescriptor(
+  data: TypedArray,
+  { shape, stride, offset }: Geometry,
+  skipsOffset: boolean,
+  slots: Slots,
+  at: number,
+  memory: Memory,
+): void {
   const base = memory.send(data);
   // Freeing a null pointer does nothing, so a function that deallocates its argument leaves the array alone.
   slots.i64[at + FIELD.allocated] = memory.givesOwnership ? base : 0n;
@@ -46,12 +52,20 @@ function readDescriptor(kind: ArrayKind, rank: number, slots: Slots, at: number,
 function rankedCodec(type: MemRefType, kind: ArrayKind): Codec | undefined {
   const layout = type.strided;
   if (!layout) return undefined;
+  const bare = bareArrayGeometry(type, layout);
+  const { elementCount } = type;
   return {
     slotCount: descriptorSize(type.rank),
     write(value, slots, at, memory): void {
+      // The usual argument needs no more than this, which allocates nothing.
+      if (bare && isArrayOf(kind, value) && (elementCount === DYNAMIC || elementCount === value.length)) {
+        if (elementCount === DYNAMIC) bare.shape[0] = value.length;
+        writeDescriptor(value, bare, false, slots, at, memory);
+        return;
+      }
       const view = toView(value, kind, type);
       view.stride = checkLayout(view, type, layout);
-      writeDescriptor(view, layout.offset === 0, slots, at, memory);
+      writeDescriptor(view.data, view, layout.offset === 0, slots, at, memory);
     },
     read: (slots, at, memory) => readDescriptor(kind, type.rank, slots, at, memory),
   };
@@ -64,7 +78,7 @@ function unrankedCodec(kind: ArrayKind): Codec {
       const view = toView(value, kind, undefined);
       const descriptor = new Slots(descriptorSize(view.shape.length));
       // The function may cast this to a type whose offset is 0 as well as to one with a dynamic offset.
-      writeDescriptor(view, true, descriptor, 0, memory);
+      writeDescriptor(view.data, view, true, descriptor, 0, memory);
       slots.setInteger(at, view.shape.length);
       slots.i64[at + 1] = memory.send(descriptor.i64);
     },

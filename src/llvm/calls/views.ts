@@ -12,6 +12,9 @@ export interface MemRefView<Data extends TypedArray = TypedArray> {
   offset: number;
 }
 
+/** Where a view's elements are in its data. */
+export type Geometry = Omit<MemRefView, "data">;
+
 function rowMajor(shape: readonly number[]): number[] {
   const stride = shape.slice();
   for (let dim = shape.length - 1, step = 1; dim >= 0; step *= shape[dim--]) stride[dim] = step;
@@ -23,7 +26,7 @@ function spell(numbers: readonly unknown[]): string {
 }
 
 /** The positions of the lowest and highest elements of a view that is not empty. */
-export function boundsOf({ shape, stride, offset }: Omit<MemRefView, "data">): [lowest: number, highest: number] {
+export function boundsOf({ shape, stride, offset }: Geometry): [lowest: number, highest: number] {
   let lowest = offset;
   let highest = offset;
   for (let dim = 0; dim < shape.length; dim++) {
@@ -40,6 +43,17 @@ function wholeArray(data: TypedArray, type: MemRefType | undefined): MemRefView 
   if (data.length !== type.elementCount)
     throw new Mismatch(`must have ${count(type.elementCount, "element")}, but has ${data.length}`);
   return { data, shape: type.shape.slice(), stride: rowMajor(type.shape), offset: 0 };
+}
+
+/** The geometry of a bare typed array, if that always suits the type. A dynamic size is left for the caller to set. */
+export function bareArrayGeometry(type: MemRefType, { strides, offset }: Strides): Geometry | undefined {
+  if (type.rank !== 1 && !type.hasStaticShape) return undefined;
+  const shape = type.shape.map((size) => (size === DYNAMIC ? 0 : size));
+  const stride = rowMajor(shape);
+  const allows = (declared: number, actual: number): boolean => declared === DYNAMIC || declared === actual;
+  return allows(offset, 0) && strides.every((step, dim) => allows(step, stride[dim]))
+    ? { shape, stride, offset: 0 }
+    : undefined;
 }
 
 function isIntegerList(value: unknown): value is number[] {

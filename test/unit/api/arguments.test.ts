@@ -132,6 +132,7 @@ test("a memref that contradicts its type or its buffer is refused", () => {
   const data = six();
   refused("fixed", new Float64Array(6), /must be a Float32Array, but is a Float64Array$/);
   refused("fixed", [1, 2, 3, 4, 5, 6], /but is an Array$/);
+  refused("padded", new Float32Array(4), /must have the stride \[3, 1\]/);
   refused("fixed", null, /but is null$/);
   refused("fixed", new Float32Array(5), /must have 6 elements, but has 5$/);
   refused("fixed", { data, shape: [3, 2] }, /must have the size 2 in dimension 0/);

@@ -27,10 +27,10 @@ func.func @main() -> (i32, f64, f32) {
   return %a, %b, %c : i32, f64, f32
 }
 
-// REAL: 1.500000e+00
+// REAL: 1.234566e+07
 // RESULT: entry.mlir:[[@LINE+1]]:1: error: the entry point @real returns f32, but --entry-point-result says void
 llvm.func internal @real() -> f32 {
-  %0 = llvm.mlir.constant(1.5 : f32) : f32
+  %0 = llvm.mlir.constant(12345665.0 : f32) : f32
   llvm.return %0 : f32
 }
 
