@@ -93,7 +93,7 @@ export const MaskOp = defineOp("vector.mask", {
   operands: { mask: rankedMask, passthru: optional(anyType) },
   results: { results: variadic(anyType) },
   regions: { maskRegion: singleBlock },
-  traits: Trait.RecursiveEffects,
+  traits: Trait.RecursiveEffects | Trait.Predicates,
   // The shape of the mask can be told only once the op inside is known to be valid.
   verifyRegions({ mask, passthru, results, maskRegion }) {
     const ops = maskRegion.first?.ops ?? [];

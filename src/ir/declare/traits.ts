@@ -25,6 +25,8 @@ export const Trait = {
   AllocationScope: 1 << 11,
   /** The values defined at its top level are valid affine symbols. */
   AffineScope: 1 << 12,
+  /** Changes what the ops inside it compute, so one of them is not the same as its like outside. */
+  Predicates: 1 << 13,
 } as const;
 
 /** A set of traits. */

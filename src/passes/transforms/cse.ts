@@ -42,7 +42,7 @@ class AvailableOps {
 function simplifyBlock(block: Block, available: AvailableOps, dead: Operation[]): void {
   let lastWrite: Operation | undefined;
   for (let op = block.first; op; op = op.next) {
-    const isIsolated = op.hasTrait(Trait.IsolatedFromAbove) || !op.info.isRegistered;
+    const isIsolated = op.hasTrait(Trait.IsolatedFromAbove) || op.hasTrait(Trait.Predicates) || !op.info.isRegistered;
     for (const region of op.regions) simplifyRegion(region, isIsolated ? new AvailableOps() : available, dead);
     if (!allEffects(op, ({ kind }) => kind !== "write")) lastWrite = op;
     if (op.hasTrait(Trait.Terminator)) continue;
