@@ -1,7 +1,6 @@
 // From source to functions that JavaScript can call, with or without a stop at the LLVM module.
 import { setImmediate } from "node:timers/promises";
 import type llvm from "llvm-bindings";
-import { standardDialects } from "./dialects/index.ts";
 import { Context, IRMapping, Operation, verify } from "./ir/index.ts";
 import { loadBindings } from "./llvm/bindings.ts";
 import { type CompiledModule, loadModule, type UntypedFunctions } from "./llvm/calls/compiled-module.ts";
@@ -11,6 +10,7 @@ import { readSignatures, recordSignatures } from "./llvm/recorded-signatures.ts"
 import { consume, type Unit } from "./llvm/unit.ts";
 import { buildUnit, type PipelineOptions } from "./pipeline.ts";
 import { readModule } from "./read-module.ts";
+import { standardDialects } from "./standard.ts";
 
 /** A program: its text, the bytes of its file, or a `builtin.module`, which is left as it is. */
 export type Source = string | Uint8Array | Operation;

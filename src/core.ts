@@ -1,31 +1,19 @@
 // The part of the public API with nothing native in it, and nothing from Node.js: it also runs in a browser.
-export { standardDialects } from "./dialects/index.ts";
-export { checkExpectedDiagnostics } from "./expected-diagnostics.ts";
-export {
-  CompileError,
-  Context,
-  type Diagnostic,
-  type DiagnosticStyle,
-  type Dialect,
-  didYouMean,
-  errorAt,
-  FileLocation,
-  noteAt,
-  Operation,
-  type ParseOptions,
-  type PrintOptions,
-  parseModule,
-  print,
-  printChunks,
-  renderDiagnostic,
-  type Severity,
-  SourceFile,
-  verify,
-} from "./ir/index.ts";
-export { type IRPrintingOptions, PassTimer, printIRInstrumentation } from "./passes/instrumentation.ts";
-export { optionFlag } from "./passes/options.ts";
-export { type AnyPassDefinition, definePass, type Pass, type PassDefinition } from "./passes/pass.ts";
-export { type PassInstrumentation, PassManager, type RunOptions } from "./passes/pass-manager.ts";
-export { PassRegistry } from "./passes/registry.ts";
-export { standardPasses } from "./passes/standard-passes.ts";
-export { type ReadOptions, readModule } from "./read-module.ts";
+// Each file in src/api lists its names one by one, because every one of them is a promise to all later releases.
+export * from "./api/declare.ts";
+export * as affine from "./api/dialects/affine.ts";
+export * as arith from "./api/dialects/arith.ts";
+export * as cf from "./api/dialects/cf.ts";
+export * as func from "./api/dialects/func.ts";
+export * as indexOps from "./api/dialects/index-ops.ts";
+export * as linalg from "./api/dialects/linalg.ts";
+export * as llvm from "./api/dialects/llvm.ts";
+export * as math from "./api/dialects/math.ts";
+export * as memref from "./api/dialects/memref.ts";
+export * as scf from "./api/dialects/scf.ts";
+export * as ub from "./api/dialects/ub.ts";
+export * as vector from "./api/dialects/vector.ts";
+export * from "./api/ir.ts";
+export * from "./api/lowering.ts";
+export * from "./api/passes.ts";
+export { standardDialects, standardPasses } from "./standard.ts";

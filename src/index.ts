@@ -9,7 +9,6 @@ export {
 } from "./compile.ts";
 export * from "./core.ts";
 export type { CompiledFunction, CompiledModule } from "./llvm/calls/compiled-module.ts";
-export { NativeFault } from "./llvm/calls/invoke.ts";
 export type { MemRefView } from "./llvm/calls/views.ts";
-export { NativeError } from "./llvm/installation.ts";
 export type { NativeSignature, Parameter } from "./llvm/signature.ts";
+export { NativeError, NativeFault } from "./native-errors.ts";

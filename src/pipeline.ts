@@ -9,6 +9,7 @@ import type { Unit } from "./llvm/unit.ts";
 import { optimizeLoops } from "./passes/optimize/optimize-loops.ts";
 import type { Pass } from "./passes/pass.ts";
 import { PassManager } from "./passes/pass-manager.ts";
+import { expandDialects } from "./passes/to-llvm/dialect-interface.ts";
 import { lowerToLLVM } from "./passes/to-llvm/lower-to-llvm.ts";
 
 /** How to generate code. */
@@ -40,6 +41,7 @@ function passesBeforeLowering({ optLevel = 3, cpu }: PipelineOptions): Pass[] {
 export function buildUnit(module: Operation, options: PipelineOptions, context?: llvm.LLVMContext): Unit {
   // An unknown CPU or a missing LLVM is reported before any work is done.
   const machine = targetMachine(options);
+  expandDialects(module);
   new PassManager().add(...passesBeforeLowering(options)).run(module);
   const functions = functionsIn(module);
   new PassManager().add(lowerToLLVM()).run(module);

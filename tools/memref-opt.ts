@@ -17,7 +17,7 @@ import {
   readModule,
   standardDialects,
   standardPasses,
-} from "../src/core.ts";
+} from "../src/tool-support.ts";
 import { type CommandLine, type FlagValues, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, SPLIT_MARKER, sourceFileOf, splitInput, writeOutput } from "./cli/files.ts";
 import { attempt, report, runTool, UsageError } from "./cli/report.ts";

@@ -1,4 +1,4 @@
-import { Context, readModule, standardDialects } from "../src/core.ts";
+import { Context, readModule, standardDialects } from "../src/tool-support.ts";
 import { NativeError, translateToText } from "../src/translate.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, splitInput, writeOutput } from "./cli/files.ts";

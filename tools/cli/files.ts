@@ -2,7 +2,7 @@ import { closeSync, openSync, readFileSync, realpathSync, renameSync, rmSync, st
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { getSystemErrorMap } from "node:util";
-import { SourceFile } from "../../src/core.ts";
+import { SourceFile } from "../../src/tool-support.ts";
 import { UsageError } from "./report.ts";
 
 /** A file, or one piece of a file that was split. */

@@ -1,7 +1,8 @@
 // What the tools that generate machine code have in common.
-import { Context, type Operation, readModule, standardDialects } from "../../src/core.ts";
-import { NativeError, NativeFault } from "../../src/index.ts";
+
+import { NativeError, NativeFault } from "../../src/native-errors.ts";
 import type { PipelineOptions } from "../../src/pipeline.ts";
+import { Context, type Operation, readModule, standardDialects } from "../../src/tool-support.ts";
 import type { FlagValues } from "./command-line.ts";
 import { readInput } from "./files.ts";
 import { report, UsageError } from "./report.ts";

@@ -1,4 +1,4 @@
-import { CompileError, type Diagnostic, type DiagnosticStyle, renderDiagnostic } from "../../src/core.ts";
+import { CompileError, type Diagnostic, type DiagnosticStyle, renderDiagnostic } from "../../src/tool-support.ts";
 
 /** A fault in how a tool was called, or in its surroundings: a bad flag, a missing file. */
 export class UsageError extends Error {}

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { AnyPassDefinition, Dialect } from "../../src/core.ts";
+import type { AnyPassDefinition, Dialect } from "../../src/tool-support.ts";
 import { UsageError } from "../cli/report.ts";
 
 /** What some plugins export. */

@@ -9,6 +9,7 @@ import {
 } from "../../ir/index.ts";
 import * as ops from "./ops.ts";
 
+export * from "./builders.ts";
 export * from "./ops.ts";
 
 const callDirectly = rewritePattern(ops.CallIndirectOp, (call, rewriter) => {

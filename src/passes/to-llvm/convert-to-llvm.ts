@@ -13,7 +13,8 @@ export const convertToLLVM = definePass("convert-to-llvm", {
     allowPatternRollback: booleanOption("Accepted for MLIR's sake; no pattern is ever rolled back.", true),
   },
   run(op, { filterDialects }) {
-    const known = Object.keys(dialectPatterns);
+    const patterns = dialectPatterns(op.context);
+    const known = Object.keys(patterns);
     const unknown = filterDialects.find((name) => !known.includes(name));
     if (unknown !== undefined) {
       const hint = didYouMean(unknown, known) || `; the choices are ${known.join(", ")}`;
@@ -23,7 +24,7 @@ export const convertToLLVM = definePass("convert-to-llvm", {
     if (chosen.includes("vector")) expandVectorOpsWithoutLoops(op);
     applyLLVMPatterns(
       op,
-      chosen.flatMap((name) => dialectPatterns[name]()),
+      chosen.flatMap((name) => patterns[name]()),
     );
   },
 });

@@ -11,6 +11,7 @@ import { definePass } from "../pass.ts";
 import { reconcileCasts } from "../transforms/reconcile-casts.ts";
 import { expandOps } from "../vector/expand.ts";
 import { expandVectorOps } from "../vector/passes.ts";
+import { expandDialects } from "./dialect-interface.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
 import { useBarePtrMemrefCallConv } from "./func/index.ts";
 import { sweep } from "./lean.ts";
@@ -27,6 +28,7 @@ function expanding(...patterns: readonly RewritePattern[]): Stage {
 
 /** Each stage rewrites its ops in terms of those that a later stage, or the conversion, takes. */
 const STAGES: readonly Stage[] = [
+  expandDialects,
   lowerLinalg,
   expanding(...lowerAffinePatterns),
   expandVectorOps,
@@ -52,7 +54,10 @@ function tidy(module: Operation): void {
 /** Lowers all of `module`, or throws at the op that cannot be lowered. The converter must be a lean one. */
 export function lowerModule(module: Operation, converter: LLVMTypeConverter): void {
   for (const stage of STAGES) stage(module);
-  const patterns = [...Object.values(dialectPatterns).flatMap((patternsOf) => patternsOf()), ...slicePatterns];
+  const patterns = [
+    ...Object.values(dialectPatterns(module.context)).flatMap((patternsOf) => patternsOf()),
+    ...slicePatterns,
+  ];
   applyLLVMPatterns(module, patterns, converter, { full: true, explain: (op) => explainLeftover(op, converter) });
   tidy(module);
 }

@@ -20,6 +20,7 @@ import {
 } from "../../ir/index.ts";
 import { TypeConverter, unrealizedCast } from "../conversion/index.ts";
 import { MemRefDescriptor } from "./descriptor.ts";
+import { loweringsIn } from "./dialect-interface.ts";
 import { UnrankedMemRefDescriptor } from "./unranked-descriptor.ts";
 
 /** Gives the LLVM address space of a memory space, or nothing to let earlier rules decide. */
@@ -51,7 +52,7 @@ export function fitsBarePointer(type: Type): type is MemRefType {
   return type.hasStaticShape && type.strided.offset !== DYNAMIC && !type.strided.strides.includes(DYNAMIC);
 }
 
-/** Converts the builtin types to those of the LLVM dialect. */
+/** Converts the builtin types, and any that the context's dialects have rules for, to those of the LLVM dialect. */
 export class LLVMTypeConverter extends TypeConverter {
   /** What `index` becomes. */
   readonly indexType: IntegerType;
@@ -64,6 +65,7 @@ export class LLVMTypeConverter extends TypeConverter {
     super();
     this.indexType = IntegerType.get(context, options.indexBitwidth || 64);
     this.addConversion((type) => this.convertBuiltin(type) ?? null);
+    for (const lowering of loweringsIn(context).values()) lowering.configure?.(this);
   }
 
   /** Adds a rule for memory spaces that are not numbers. Call it before converting any type. */

@@ -1,0 +1,18 @@
+export {
+  AffineApplyOp,
+  AffineDelinearizeIndexOp,
+  AffineForOp,
+  AffineIfOp,
+  AffineLinearizeIndexOp,
+  AffineLoadOp,
+  AffineMaxOp,
+  AffineMinOp,
+  AffineParallelOp,
+  AffinePrefetchOp,
+  AffineStoreOp,
+  AffineVectorLoadOp,
+  AffineVectorStoreOp,
+  AffineYieldOp,
+  buildFor,
+  dialect,
+} from "../../dialects/affine/index.ts";

@@ -1,0 +1,1 @@
+export { AssertOp, BranchOp, CondBranchOp, dialect, SwitchOp } from "../../dialects/cf/index.ts";

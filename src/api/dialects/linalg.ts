@@ -1,0 +1,18 @@
+export {
+  BatchMatmulOp,
+  BatchReduceMatmulOp,
+  BroadcastOp,
+  ContractOp,
+  CopyOp,
+  dialect,
+  ElementwiseOp,
+  FillOp,
+  GenericOp,
+  IndexOp,
+  MapOp,
+  MatmulOp,
+  ReduceOp,
+  SoftmaxOp,
+  TransposeOp,
+  YieldOp,
+} from "../../dialects/linalg/index.ts";

@@ -1,0 +1,1 @@
+export { dialect, PoisonAttr, PoisonOp, UnreachableOp } from "../../dialects/ub/index.ts";

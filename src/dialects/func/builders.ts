@@ -1,0 +1,28 @@
+import { type Builder, FunctionType, type Type, typesOf, type Value, type ViewOf } from "../../ir/index.ts";
+import { CallOp, FuncOp, ReturnOp } from "./ops.ts";
+
+/** Builds a `func.func`. `body` gets the arguments, and what it returns gives the function its results. */
+export function buildFunc(
+  b: Builder,
+  name: string,
+  inputs: readonly Type[],
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function without results just ends
+  body: (args: readonly Value[]) => readonly Value[] | void,
+): ViewOf<typeof FuncOp> {
+  let results: readonly Type[] = [];
+  const region = b.region(inputs, (args) => {
+    const operands = body(args) ?? [];
+    results = typesOf(operands);
+    b.create(ReturnOp, { operands });
+  });
+  return b.create(FuncOp, {
+    sym_name: name,
+    function_type: FunctionType.get(b.context, inputs, results),
+    body: region,
+  });
+}
+
+/** Builds a call of a function, and gives its results. */
+export function buildCall(b: Builder, callee: ViewOf<typeof FuncOp>, operands: readonly Value[]): readonly Value[] {
+  return b.create(CallOp, { callee: callee.sym_name, operands, results: callee.function_type.results }).results;
+}

@@ -1,0 +1,11 @@
+// What the tools and `compile` know without being told.
+import { standardDialects as builtInDialects } from "./dialects/index.ts";
+import type { Dialect } from "./ir/index.ts";
+import type { AnyPassDefinition } from "./passes/pass.ts";
+import { standardPasses as builtInPasses } from "./passes/standard-passes.ts";
+
+/** Every dialect that comes with the package. */
+export const standardDialects: readonly Dialect[] = [...builtInDialects];
+
+/** Every pass that comes with the package. */
+export const standardPasses: readonly AnyPassDefinition[] = [...builtInPasses];
