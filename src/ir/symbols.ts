@@ -25,6 +25,8 @@ export function nearestSymbolTable(op: Operation): Operation | undefined {
 /** An index of the symbols directly inside one op. Whoever adds or erases a symbol keeps it up to date. */
 export class SymbolTable {
   private readonly symbols = new Map<string, Operation>();
+  /** Where the search for a fresh name goes on, so that making many takes linear time. */
+  private readonly lastSuffixes = new Map<string, number>();
 
   constructor(readonly op: Operation) {
     op.regions[0].forEachOp((child) => {
@@ -49,9 +51,11 @@ export class SymbolTable {
 
   /** `stem`, or `stem_N` if that is taken. */
   freshName(stem: string): string {
-    let name = stem;
-    for (let suffix = 0; this.symbols.has(name); suffix++) name = `${stem}_${suffix}`;
-    return name;
+    if (!this.symbols.has(stem)) return stem;
+    let suffix = this.lastSuffixes.get(stem) ?? 0;
+    while (this.symbols.has(`${stem}_${suffix}`)) suffix++;
+    this.lastSuffixes.set(stem, suffix);
+    return `${stem}_${suffix}`;
   }
 }
 

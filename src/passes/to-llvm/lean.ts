@@ -1,6 +1,7 @@
 // What `--lower-to-llvm` does differently when it builds an op: it shares constants, and reuses the values that it already has.
 import * as llvm from "../../dialects/llvm/index.ts";
 import {
+  type Attribute,
   type Block,
   type Builder,
   InsertionPoint,
@@ -55,5 +56,21 @@ export function sweep(candidates: Operation[]): void {
     if (!op.block || !op.hasTrait(Trait.Pure) || !isTriviallyDead(op)) continue;
     op.erase();
     for (const { value } of op.operandUses) if (value.definingOp && !value.hasUses) candidates.push(value.definingOp);
+  }
+}
+
+/** Erases the `constants`, given in the order of the IR, that are unused or that repeat one in the entry block of their region. */
+export function mergeConstants(constants: readonly Operation[]): void {
+  let entry: Block | undefined;
+  const known = new Map<Attribute, Value>();
+  for (const op of constants) {
+    if (!op.block) continue;
+    const { value, res } = llvm.ConstantOp.view(op);
+    if (op.parentRegion?.first !== entry) known.clear();
+    entry = op.parentRegion?.first;
+    const twin = known.get(value);
+    if (twin?.type === res.type) res.replaceAllUsesWith(twin);
+    if (!res.hasUses) op.erase();
+    else if (op.block === entry) known.set(value, res);
   }
 }

@@ -1,4 +1,5 @@
 // The whole way from any supported dialect down to the LLVM dialect.
+import * as llvm from "../../dialects/llvm/index.ts";
 import { type Operation, type RewritePattern, UnrealizedConversionCastOp } from "../../ir/index.ts";
 import { lowerAffinePatterns } from "../affine/lower-affine.ts";
 import { lowerLinalg } from "../loops/linalg-to-loops.ts";
@@ -14,7 +15,7 @@ import { expandVectorOps } from "../vector/passes.ts";
 import { expandDialects } from "./dialect-interface.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
 import { useBarePtrMemrefCallConv } from "./func/index.ts";
-import { sweep } from "./lean.ts";
+import { mergeConstants, sweep } from "./lean.ts";
 import { explainLeftover, refuseCast } from "./leftovers.ts";
 import { allocatorOptions, slicePatterns } from "./memref/index.ts";
 import { applyLLVMPatterns, indexBitwidth } from "./pattern.ts";
@@ -41,12 +42,15 @@ const STAGES: readonly Stage[] = [
 function tidy(module: Operation): void {
   const unused: Operation[] = [];
   const casts: Operation[] = [];
+  const constants: Operation[] = [];
   module.walk((op) => {
     if (op.info === UnrealizedConversionCastOp) casts.push(op);
+    else if (op.info === llvm.ConstantOp) constants.push(op);
     else if (op.results.length > 0 && !op.hasUses) unused.push(op);
   });
   if (casts.length > 0) reconcileCasts(module);
   sweep(unused);
+  mergeConstants(constants);
   const cast = casts.find(({ block }) => block);
   if (cast) refuseCast(cast);
 }
