@@ -6,6 +6,7 @@ import {
   DenseElementsAttr,
   errorAt,
   InsertionPoint,
+  type IntegerAttr,
   noteAt,
   type Operation,
   type SymbolTable,
@@ -68,6 +69,16 @@ export function callFunction(
   // The program declares the function in its own way, say `puts` with a result. A call through its address need not agree.
   const address = rewriter.value(llvm.AddressOfOp, { global_name: name, res: llvm.LLVMPointerType.get(context) });
   return rewriter.create(llvm.CallOp, { callee_operands: [address, ...operands], result }).op.results;
+}
+
+/** The address of an integer variable of which a program has one, however many of its modules ask for it. */
+export function sharedVariable(rewriter: LLVMRewriter, name: string, value: IntegerAttr): Value {
+  const table = moduleSymbols(rewriter);
+  if (!table.lookup(name))
+    addToModule(rewriter, table, () =>
+      rewriter.create(llvm.GlobalOp, { sym_name: name, global_type: value.type, linkage: "weak", value }),
+    );
+  return rewriter.value(llvm.AddressOfOp, { global_name: name, res: llvm.LLVMPointerType.get(rewriter.context) });
 }
 
 /** The address of a new constant that holds `text` as C does. Its name starts with `stem`. */

@@ -36,9 +36,7 @@ export function explainLeftover(op: Operation, converter: LLVMTypeConverter): st
   const types = typesIn(op);
   const unfit = types.find((type) => !converter.convertType(type));
   if (unfit) return explainType(unfit, converter);
-  const isAtomic = op.info === memref.AtomicRMWOp || op.info === memref.GenericAtomicRMWOp;
-  if (isAtomic)
-    return `cannot update ${op.results[0].type} in this way: an atomic update takes integers of at most 128 bits, or floats that LLVM has, and one 'memref.atomic_yield'`;
+  if (op.info === memref.GenericAtomicRMWOp) return "needs exactly one 'memref.atomic_yield' in its body";
   if (!op.info.isRegistered) return "is not an op that this compiler knows, so it must be lowered beforehand";
   return types.length > 0
     ? `has no lowering to LLVM for ${[...new Set(types)].join(" and ")}`

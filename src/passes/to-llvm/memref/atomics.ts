@@ -2,18 +2,20 @@ import * as arith from "../../../dialects/arith/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import {
-  FloatType,
   InsertionPoint,
+  IntegerAttr,
   IntegerType,
   isScalarType,
   NO_MATCH,
   type Type,
   type Value,
 } from "../../../ir/index.ts";
+import { unrealizedCast } from "../../conversion/index.ts";
 import { elementAddress } from "../addressing.ts";
-import { blockBefore, splitBlock } from "../blocks.ts";
+import { blockBefore, splitBlock, whileLoop } from "../blocks.ts";
+import { sharedVariable } from "../declarations.ts";
 import { MemRefDescriptor } from "../descriptor.ts";
-import { extractValue, jump, load, resizeUnsigned } from "../instructions.ts";
+import { extractValue, integerConstant, jump, load, resizeUnsigned, store } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { powerOfTwoCeiling } from "./heap.ts";
 
@@ -38,6 +40,9 @@ const OPERATIONS: Partial<Record<arith.AtomicRMWKind, llvm.AtomicBinOp>> = {
 /** The widest compare-exchange that processors have. */
 const WIDEST_WORD = 128;
 
+/** Computes an element's new value, at the end of a block. It may add blocks. */
+type Update = (current: Value) => Value;
+
 function widthOf(type: Type): number {
   return isScalarType(type) ? type.width : 0;
 }
@@ -53,9 +58,9 @@ function bitcast(rewriter: LLVMRewriter, arg: Value, res: Type): Value {
 
 /**
  * Tries `update` until no other thread comes in between, and gives the element that it replaced. Only words can be
- * compared and exchanged, and comparing bits is also what ends the loop for a NaN. `update` may add blocks.
+ * compared and exchanged, and comparing bits is also what ends the loop for a NaN.
  */
-function compareExchangeLoop(rewriter: LLVMRewriter, ptr: Value, type: Type, update: (current: Value) => Value): Value {
+function compareExchangeLoop(rewriter: LLVMRewriter, ptr: Value, type: Type, update: Update): Value {
   const word = wordFor(type);
   const bits = IntegerType.get(type.context, widthOf(type));
   const elementIn = (value: Value): Value => bitcast(rewriter, resizeUnsigned(rewriter, value, bits), type);
@@ -79,25 +84,55 @@ function compareExchangeLoop(rewriter: LLVMRewriter, ptr: Value, type: Type, upd
   return elementIn(found);
 }
 
+/** What is too wide for any instruction is updated under one lock, which all modules share. */
+function updateUnderLock(rewriter: LLVMRewriter, address: Value, type: Type, update: Update): Value {
+  const { i32 } = rewriter.context;
+  const ptr = sharedVariable(rewriter, "_memref_llvm_atomic_lock", IntegerAttr.get(i32, 0));
+  const [free, taken] = [0, 1].map((state) => integerConstant(rewriter, i32, state));
+  const exchange = (val: Value): Value =>
+    rewriter.value(llvm.AtomicRMWOp, { bin_op: "xchg", ptr, val, ordering: "acq_rel" });
+  whileLoop(
+    rewriter,
+    [],
+    () => rewriter.value(llvm.ICmpOp, { predicate: "eq", lhs: exchange(taken), rhs: taken }),
+    () => [],
+  );
+  const current = load(rewriter, type, address);
+  store(rewriter, update(current), address);
+  exchange(free);
+  return current;
+}
+
+function updateAtomically(rewriter: LLVMRewriter, address: Value, type: Type, update: Update): Value {
+  if (widthOf(type) <= WIDEST_WORD) return compareExchangeLoop(rewriter, address, type, update);
+  // An update may add blocks, so it needs the end of one.
+  const exit = splitBlock(rewriter);
+  const previous = updateUnderLock(rewriter, address, type, update);
+  jump(rewriter, exit);
+  return previous;
+}
+
 export const lowerAtomicRMW = llvmPattern(
   memref.AtomicRMWOp,
   (atomic, { value, memref: buffer, indices }, rewriter) => {
-    const { kind } = atomic;
-    const width = widthOf(value.type);
+    const { kind, value: original } = atomic;
     const bin_op = OPERATIONS[kind];
-    const isComputable = !arith.isFloatKind(kind) || value.is(FloatType);
-    // MLIR leaves the products to memref-expand.
-    if (!isComputable || width > WIDEST_WORD || !(bin_op || rewriter.converter.options.lean)) return NO_MATCH;
+    // MLIR has no lowering of the products here.
+    if (!bin_op && !rewriter.converter.options.lean) return NO_MATCH;
     const ptr = elementAddress(rewriter, atomic.memref.type, new MemRefDescriptor(buffer), indices);
-    if (bin_op && width <= 64 && width === wordFor(value.type).width)
+    const width = widthOf(value.type);
+    // A float that LLVM lacks has become an integer.
+    const isNative = original.type === value.type || kind === "assign";
+    if (bin_op && isNative && width <= 64 && width === wordFor(value.type).width) {
       rewriter.replaceWithNew(atomic, llvm.AtomicRMWOp, { bin_op, ptr, val: value, ordering: "acq_rel" });
-    else
-      rewriter.replace(
-        atomic,
-        compareExchangeLoop(rewriter, ptr, value.type, (current) =>
-          kind === "assign" ? value : arith.combine(rewriter, kind, current, value),
-        ),
-      );
+      return;
+    }
+    const update: Update = (current) => {
+      if (kind === "assign") return value;
+      const element = isNative ? current : unrealizedCast(rewriter, original.type, [current]);
+      return rewriter.remapped(arith.combine(rewriter, kind, element, original));
+    };
+    rewriter.replace(atomic, updateAtomically(rewriter, ptr, value.type, update));
   },
 );
 
@@ -107,7 +142,7 @@ export const lowerGenericAtomicRMW = llvmPattern(
     const { atomic_body: body } = atomic;
     const type = rewriter.convertType(atomic.result.type);
     const [end, ...otherEnds] = body.blocks.flatMap((block) => memref.AtomicYieldOp.match(block.last) ?? []);
-    if (!end || otherEnds.length > 0 || widthOf(type) > WIDEST_WORD) return NO_MATCH;
+    if (!end || otherEnds.length > 0) return NO_MATCH;
     const inlineBody = (current: Value): Value => {
       const { block, point } = rewriter;
       const { entry } = body;
@@ -119,6 +154,6 @@ export const lowerGenericAtomicRMW = llvmPattern(
       return updated;
     };
     const ptr = elementAddress(rewriter, atomic.memref.type, new MemRefDescriptor(buffer), indices);
-    rewriter.replace(atomic, compareExchangeLoop(rewriter, ptr, type, inlineBody));
+    rewriter.replace(atomic, updateAtomically(rewriter, ptr, type, inlineBody));
   },
 );

@@ -25,6 +25,32 @@ func.func @atomics() {
   %shown = arith.extsi %larger : i24 to i32
   vector.print %shown : i32
 
+  // CHECK-NEXT: 81
+  %huge = memref.alloca() : memref<i300>
+  %big = arith.constant 3 : i300
+  memref.store %big, %huge[] : memref<i300>
+  memref.atomic_rmw muli %big, %huge[] : (i300, memref<i300>) -> i300
+  memref.generic_atomic_rmw %huge[] : memref<i300> {
+  ^bb0(%now: i300):
+    %next = scf.execute_region -> i300 {
+      %square = arith.muli %now, %now : i300
+      scf.yield %square : i300
+    }
+    memref.atomic_yield %next : i300
+  }
+  %power = memref.load %huge[] : memref<i300>
+  %low = arith.trunci %power : i300 to i32
+  vector.print %low : i32
+
+  // CHECK-NEXT: 3
+  %tiny = memref.alloca() : memref<f8E4M3FN>
+  %half = arith.constant 1.5 : f8E4M3FN
+  memref.store %half, %tiny[] : memref<f8E4M3FN>
+  memref.atomic_rmw addf %half, %tiny[] : (f8E4M3FN, memref<f8E4M3FN>) -> f8E4M3FN
+  %whole = memref.load %tiny[] : memref<f8E4M3FN>
+  %widened = arith.extf %whole : f8E4M3FN to f32
+  vector.print %widened : f32
+
   // CHECK-NEXT: 1.5
   // CHECK-NEXT: 2.25
   // CHECK-NEXT: 3.75
