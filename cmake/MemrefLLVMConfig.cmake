@@ -14,6 +14,16 @@ function(memref_target_sources target)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.mlir.dir")
   file(MAKE_DIRECTORY "${folder}")
 
+  # CMake tells how to link a target from its sources, and an object file does not say.
+  get_target_property(sources ${target} SOURCES)
+  if(NOT sources)
+    set(language C)
+    if(CMAKE_CXX_COMPILER_LOADED)
+      set(language CXX)
+    endif()
+    set_property(TARGET ${target} PROPERTY LINKER_LANGUAGE ${language})
+  endif()
+
   foreach(source IN LISTS arg_UNPARSED_ARGUMENTS)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source STEM LAST_ONLY name)

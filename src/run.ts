@@ -16,6 +16,7 @@ import { type CrashMessage, invokeAsProgram } from "./llvm/calls/invoke.ts";
 import { type ImportOptions, LoadedCode } from "./llvm/calls/loaded-code.ts";
 import { Slots } from "./llvm/calls/slots.ts";
 import { libc } from "./llvm/ffi.ts";
+import { runtime } from "./llvm/runtime.ts";
 import type { FunctionInfo } from "./llvm/signature.ts";
 import { consume } from "./llvm/unit.ts";
 import { buildUnit, type PipelineOptions } from "./pipeline.ts";
@@ -57,6 +58,7 @@ function entryConvention(module: Operation, functions: readonly FunctionInfo[], 
   return refuse(`returns ${returned}, but only numbers of up to 64 bits can be printed`);
 }
 
+const endProgram = runtime("memrefEndProgram", "void", "string");
 const strfromd = libc("strfromd", "int", "memory", "size_t", "string", "double");
 
 /** As `mlir-runner` prints it. `toExponential` would round ties up, and not to even. */
@@ -69,8 +71,8 @@ function formatResult(value: unknown, type: Type): string {
   return text.toString("latin1", 0, strfromd(text, text.length, "%e", value));
 }
 
-/** Lowers a verified module in place and runs it. Gives the entry point's results, one to a line. */
-export function runProgram(module: Operation, options: ProgramOptions): string {
+/** Lowers a verified module in place and runs it. Prints the entry point's results, one to a line. */
+export function runProgram(module: Operation, options: ProgramOptions): void {
   const [convention, code] = consume(buildUnit(module, options), (unit) => {
     return [
       entryConvention(module, unit.functions, options),
@@ -81,5 +83,5 @@ export function runProgram(module: Operation, options: ProgramOptions): string {
   invokeAsProgram(code.entryPoints[0], slots, options.crashMessage);
   code.runDestructors();
   const values = convention.outputs.read(slots, new CallerMemory());
-  return values.map((value, i) => `${formatResult(value, convention.signature.results[i].type)}\n`).join("");
+  endProgram(values.map((value, i) => `${formatResult(value, convention.signature.results[i].type)}\n`).join(""));
 }

@@ -1,6 +1,5 @@
 import { runProgram } from "../src/run.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
-import { writeOutput } from "./cli/files.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
 import { runTool } from "./cli/report.ts";
 
@@ -42,7 +41,7 @@ async function main(): Promise<void> {
     sharedLibraries: flags["shared-libs"]?.filter((path) => path !== ""),
     crashMessage: CRASH_MESSAGE,
   };
-  await writeOutput("-", [runProgram(await readProgram(commandLine.input), options)]);
+  runProgram(await readProgram(commandLine.input), options);
 }
 
 await runTool(COMMAND.name, main, isNativeFailure);

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "call.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
@@ -55,7 +56,8 @@ static void report(int number, siginfo_t *info, void *context) {
 static void *run(void *unused) {
   static char handlerStack[1 << 18];
   sigaltstack(&(stack_t){.ss_sp = handlerStack, .ss_size = sizeof handlerStack}, NULL);
-  program.outcome = memrefCall(program.entry, program.slots, true);
+  program.outcome = memrefCall(program.entry, program.slots, false);
+  if (program.outcome != RETURNED) fflush(stdout);
   return unused;
 }
 
@@ -64,6 +66,13 @@ static size_t stackSize(void) {
   getrlimit(RLIMIT_STACK, &limit);
   if (limit.rlim_cur == RLIM_INFINITY) return LARGEST_STACK;
   return limit.rlim_cur < SMALLEST_STACK ? SMALLEST_STACK : limit.rlim_cur;
+}
+
+// Gives the program the standard output of a C program. Node.js has made it unbuffered, and maybe non-blocking.
+static void prepareOutput(void) {
+  static char buffer[4096];
+  setvbuf(stdout, buffer, isatty(STDOUT_FILENO) ? _IOLBF : _IOFBF, sizeof buffer);
+  fcntl(STDOUT_FILENO, F_SETFL, fcntl(STDOUT_FILENO, F_GETFL) & ~O_NONBLOCK);
 }
 
 // Like memrefCall, but a crash ends the process, with its cause between the two strings on standard error.
@@ -77,6 +86,7 @@ EXPORT Outcome memrefRunProgram(EntryPoint *entry, uint64_t *slots, const char *
   program.afterCause = afterCause;
   program.guard = guard;
   program.outcome = NO_STACK;
+  prepareOutput();
 
   struct sigaction action = {.sa_sigaction = report, .sa_flags = SA_SIGINFO | SA_ONSTACK}, saved[SIGNAL_COUNT];
   sigfillset(&action.sa_mask);
@@ -93,4 +103,10 @@ EXPORT Outcome memrefRunProgram(EntryPoint *entry, uint64_t *slots, const char *
   for (int i = 0; i < SIGNAL_COUNT; ++i) sigaction(SIGNALS[i].number, &saved[i], NULL);
   munmap(guard, GUARD_SIZE + size);
   return program.outcome;
+}
+
+// The results overtake whatever the program has left in the buffer. mlir-runner's do, and FileCheck tests rely on that.
+EXPORT void memrefEndProgram(const char *results) {
+  dprintf(STDOUT_FILENO, "%s", results);
+  fflush(stdout);
 }

@@ -44,7 +44,7 @@ const disposeDataLayout = libLLVM("LLVMDisposeTargetData", "void", "pointer");
 const parseX86Cpu = libLLVM("_ZN4llvm3X8612parseArchX86ENS_9StringRefEb", "int", "string", "size_t", "bool");
 
 const RELOCATION_PIC = 2;
-const CODE_MODEL = { small: 3, medium: 5 } as const;
+const CODE_MODEL = { small: 3, large: 6 } as const;
 
 function createTargetMachine(optLevel: OptLevel, cpu: string, largeData: boolean): TargetMachine {
   const { triple } = host();
@@ -56,7 +56,7 @@ function createTargetMachine(optLevel: OptLevel, cpu: string, largeData: boolean
   const target = new BigUint64Array(1);
   const message = new BigUint64Array(1);
   if (getTarget(triple, target, message)) throw new NativeError(takeMessage(message[0]));
-  const codeModel = largeData && isX86 ? CODE_MODEL.medium : CODE_MODEL.small;
+  const codeModel = largeData && isX86 ? CODE_MODEL.large : CODE_MODEL.small;
   const handle = create(target[0], triple, name, features, optLevel, RELOCATION_PIC, codeModel);
 
   const layout = createDataLayout(handle);

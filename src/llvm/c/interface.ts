@@ -40,6 +40,10 @@ export function exposeCInterfaces({ module, functions }: Unit, requested: Readon
     if (returnsBool(info.signature)) addon.addAttribute(wrapper, AttributePosition.result, "zeroext");
     if (isIdentifier(name)) return { ...info, symbol: name };
 
+    // To a linker, `a@b` is version b of a, so only the alias can be exported.
+    for (const each of name.includes("@") ? [wrapper, module.getFunction(info.signature.name)] : [])
+      if (each) addon.setLinkage(each, llvm.GlobalValue.LinkageTypes.InternalLinkage);
+
     let symbol = escapeIdentifier(name);
     for (;;) {
       const alias = addon.createAlias(

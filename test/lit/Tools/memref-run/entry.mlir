@@ -14,10 +14,11 @@
 llvm.func @printI64(i64)
 llvm.func @printNewline()
 
-// MAIN: 7
-// MAIN-NEXT: -3
+// In a pipe, the results come before what is still buffered.
+// MAIN: -3
 // MAIN-NEXT: 1.000000e+100
 // MAIN-NEXT: -INF
+// MAIN-NEXT: 7
 func.func @main() -> (i32, f64, f32) {
   %seven = arith.constant 7 : i64
   llvm.call @takes(%seven) : (i64) -> ()
