@@ -16,7 +16,7 @@ add_library(runtime_objects OBJECT ${runtime_sources})
 set_target_properties(runtime_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 add_library(runtime_shared SHARED $<TARGET_OBJECTS:runtime_objects>)
 add_library(runtime_static STATIC $<TARGET_OBJECTS:runtime_objects>)
-target_link_libraries(runtime_shared PRIVATE m pthread)
+target_link_libraries(runtime_shared PRIVATE m pthread ${CMAKE_DL_LIBS})
 set_target_properties(runtime_shared runtime_static PROPERTIES OUTPUT_NAME memref_runtime)
 
 # The addon. LLVM's code comes from llvm-bindings.node itself, so that both work on the same objects.

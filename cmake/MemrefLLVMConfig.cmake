@@ -30,7 +30,7 @@ function(memref_target_sources target)
     add_custom_command(
       OUTPUT "${folder}/${name}.o" "${folder}/${name}.h"
       COMMAND "${MEMREF_NODE}" "${compiler}" "${source}" -o "${folder}/${name}.o" --header "${folder}/${name}.h"
-              "$<$<CONFIG:Debug>:-O0>" "$<$<CONFIG:Debug,RelWithDebInfo>:-g>" ${arg_OPTIONS}
+              "$<$<CONFIG:Debug>:-O0>" "$<$<CONFIG:Debug,RelWithDebInfo>:-g>" --threads=0 ${arg_OPTIONS}
       DEPENDS "${source}" "${compiler}"
       COMMENT "Compiling ${name}.mlir"
       COMMAND_EXPAND_LISTS VERBATIM)
@@ -39,9 +39,9 @@ function(memref_target_sources target)
 
   target_include_directories(${target} PUBLIC "$<BUILD_INTERFACE:${folder}>")
   # Unlike target_link_libraries, this suits a target that uses either of that command's signatures.
-  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${package}/build/libmemref_runtime.a" m)
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${package}/build/libmemref_runtime.a" m dl pthread)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "STATIC_LIBRARY")
-    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${package}/build/libmemref_runtime.a" m)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${package}/build/libmemref_runtime.a" m dl pthread)
   endif()
 endfunction()

@@ -8,7 +8,7 @@ exec >&2
 say() { echo "==> $*"; }
 
 install_system_packages() {
-  local wanted=(cmake make g++ llvm-14-dev zlib1g-dev libllvm22) missing=() sudo=()
+  local wanted=(cmake make g++ llvm-14-dev zlib1g-dev libllvm22 libgomp1) missing=() sudo=()
   if [[ ${1-} == --with-test-tools ]]; then wanted+=(llvm-22-tools); fi
 
   if ! command -v apt-get >/dev/null; then

@@ -1,7 +1,7 @@
 // From source to functions that JavaScript can call, with or without a stop at the LLVM module.
 import { setImmediate } from "node:timers/promises";
 import type llvm from "llvm-bindings";
-import { Context, IRMapping, Operation, verify } from "./ir/index.ts";
+import { Context, type Diagnostic, IRMapping, Operation, renderDiagnostic, verify } from "./ir/index.ts";
 import { loadBindings } from "./llvm/bindings.ts";
 import { type CompiledModule, loadModule, type UntypedFunctions } from "./llvm/calls/compiled-module.ts";
 import type { ImportOptions } from "./llvm/calls/loaded-code.ts";
@@ -18,6 +18,8 @@ export type Source = string | Uint8Array | Operation;
 interface SourceOptions extends PipelineOptions {
   /** What messages and line tables call a source that is text or bytes. */
   readonly fileName?: string;
+  /** Takes the remarks of `explainLoops`, which otherwise go to standard error. A module reports to its own context. */
+  readonly onRemark?: (remark: Diagnostic) => void;
 }
 
 /** How `compile` generates and links code. */
@@ -43,11 +45,19 @@ function isSource(value: unknown): value is Source {
   return typeof value === "string" || value instanceof Uint8Array || value instanceof Operation;
 }
 
+function printRemark(remark: Diagnostic): void {
+  console.error(renderDiagnostic(remark).trimEnd());
+}
+
 /** IR that the lowering may change. */
-function ownModule(source: Source, { fileName }: SourceOptions): Operation {
+function ownModule(source: Source, { fileName, onRemark = printRemark }: SourceOptions): Operation {
   if (!isSource(source)) throw new TypeError("the source must be MLIR text, the bytes of a file, or a module");
-  if (!(source instanceof Operation))
-    return readModule(new Context({ dialects: standardDialects }), source, { fileName });
+  if (!(source instanceof Operation)) {
+    const onDiagnostic = (diagnostic: Diagnostic): void => {
+      if (diagnostic.severity === "remark") onRemark(diagnostic);
+    };
+    return readModule(new Context({ dialects: standardDialects, onDiagnostic }), source, { fileName });
+  }
   verify(source);
   return new IRMapping().cloneOp(source);
 }
@@ -76,7 +86,13 @@ function isLLVMModule(value: Source | llvm.Module): value is llvm.Module {
 
 /** Lowers a program and gives its llvm-bindings `Module`, which `compile` takes back after any changes. */
 export function toLLVMModule(source: Source, options: LLVMModuleOptions = {}): LLVMModule {
-  const { module, context, functions, dispose } = buildUnit(ownModule(source, options), options, options.context);
+  // The module may be linked elsewhere, so it calls the runtime for threads only when asked to.
+  const { threads = 1 } = options;
+  const { module, context, functions, dispose } = buildUnit(
+    ownModule(source, options),
+    { ...options, threads },
+    options.context,
+  );
   recordSignatures(module, functions);
   return { llvm: loadBindings().llvm, module, context, dispose };
 }

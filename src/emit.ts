@@ -20,7 +20,9 @@ export interface Emitted {
 /** Compiles a verified module, which it lowers in place. Every public function gets a C interface. */
 export function emit(module: Operation, format: OutputFormat, options: PipelineOptions): Emitted {
   const requested = requestCInterfaces(module);
-  return consume(buildUnit(module, options), (unit) => {
+  // Threads need the runtime, which only a shared library brings along.
+  const { threads = format === "shared" ? 0 : 1 } = options;
+  return consume(buildUnit(module, { ...options, threads }), (unit) => {
     const functions = exposeCInterfaces(unit, requested);
     const code = emitUnit(unit, format === "shared" ? "object" : format, options);
     return {

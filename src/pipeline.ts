@@ -6,7 +6,9 @@ import { functionsIn } from "./llvm/signature.ts";
 import { type OptLevel, targetMachine } from "./llvm/target-machine.ts";
 import { translateToLLVM } from "./llvm/translate/index.ts";
 import type { Unit } from "./llvm/unit.ts";
+import { allowFastMath } from "./passes/optimize/fast-math.ts";
 import { optimizeLoops } from "./passes/optimize/optimize-loops.ts";
+import { threadLoops } from "./passes/optimize/thread-loops.ts";
 import type { Pass } from "./passes/pass.ts";
 import { PassManager } from "./passes/pass-manager.ts";
 import { expandDialects } from "./passes/to-llvm/dialect-interface.ts";
@@ -20,21 +22,38 @@ export interface PipelineOptions {
   readonly cpu?: string;
   /** Whether to emit line tables, with which a debugger steps through the `.mlir` source. */
   readonly debugInfo?: boolean;
+  /** How many threads large loops use at levels 2 and 3. 0 is one for each core of the machine that runs the code. */
+  readonly threads?: number;
+  /** Whether float ops may be reordered, fused and approximated, which changes the last bits of results. */
+  readonly fastMath?: boolean;
+  /** Whether to remark on each loop what was done with it, or why nothing was. */
+  readonly explainLoops?: boolean;
 }
 
-/**
- * The passes that run before the lowering, while loops and memrefs are still whole. An option that changes the
- * program, or a pass that optimises it, belongs here. Signatures are read afterwards, so a pass may change them.
- */
-function passesBeforeLowering({ optLevel = 3, cpu }: PipelineOptions): Pass[] {
-  if (optLevel < 2) return [];
+/** The largest value of `threads`. */
+export const MOST_THREADS = 1024;
+
+/** The passes of levels 2 and 3. */
+function optimizations({ cpu, threads = 0, explainLoops: explain }: PipelineOptions): Pass[] {
   // For another CPU than ours, the optimiser's defaults are a fair middle: LLVM splits vectors that are too wide.
   const {
     vectorSize,
     vectorRegisterCount: vectorRegisters,
     dataCacheSizes: [l1Size, l2Size],
   } = host();
-  return [optimizeLoops({ ...(cpu === undefined && { vectorSize, vectorRegisters, l1Size, l2Size }), threads: false })];
+  const machine = cpu === undefined && { vectorSize, vectorRegisters, l1Size, l2Size };
+  return [optimizeLoops({ ...machine, threads: threads !== 1, explain }), threadLoops({ threads, explain })];
+}
+
+/**
+ * The passes that run before the lowering, while loops and memrefs are still whole. An option that changes the
+ * program, or a pass that optimises it, belongs here. Signatures are read afterwards, so a pass may change them.
+ */
+function passesBeforeLowering(options: PipelineOptions): Pass[] {
+  const { optLevel = 3, threads = 0, fastMath } = options;
+  if (!Number.isInteger(threads) || threads < 0 || threads > MOST_THREADS)
+    throw new RangeError(`threads must be a whole number from 0 to ${MOST_THREADS}, but is ${threads}`);
+  return [...(fastMath ? [allowFastMath()] : []), ...(optLevel < 2 ? [] : optimizations(options))];
 }
 
 /** Lowers a verified module in place, and translates it into `context` or else into a new one. */

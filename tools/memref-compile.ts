@@ -19,6 +19,10 @@ const COMMAND = {
     header: { type: "string", help: "Also write a C and C++ header to this file" },
     ...PIPELINE_FLAGS,
     g: { type: "boolean", help: "Emit line tables, so that a debugger steps through the .mlir source" },
+    threads: {
+      type: "string",
+      help: "How many threads large loops use; 0 is one for each core (default: 0 for --emit=shared, or else 1)",
+    },
   },
   examples: [
     ["$0 blur.mlir --emit=shared -o libblur.so --header blur.h", "Make a library and its header"],

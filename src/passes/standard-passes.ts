@@ -13,9 +13,11 @@ import { expandRealloc } from "./memref/expand-realloc.ts";
 import { expandStridedMetadata } from "./memref/expand-strided-metadata.ts";
 import { foldMemRefAliasOps } from "./memref/fold-memref-alias-ops.ts";
 import { memrefExpand } from "./memref/memref-expand.ts";
+import { allowFastMath } from "./optimize/fast-math.ts";
 import { optimizeLoops } from "./optimize/optimize-loops.ts";
 import { promoteScalars } from "./optimize/promote-scalars.ts";
 import { scheduleLoops } from "./optimize/schedule-loops.ts";
+import { threadLoops } from "./optimize/thread-loops.ts";
 import type { AnyPassDefinition } from "./pass.ts";
 import {
   convertArithToLLVM,
@@ -66,6 +68,8 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   optimizeLoops,
   promoteScalars,
   scheduleLoops,
+  threadLoops,
+  allowFastMath,
   // To the LLVM dialect
   convertArithToLLVM,
   convertIndexToLLVM,

@@ -1,7 +1,7 @@
 // What the tools that generate machine code have in common.
 
 import { NativeError, NativeFault } from "../../src/native-errors.ts";
-import type { PipelineOptions } from "../../src/pipeline.ts";
+import { MOST_THREADS, type PipelineOptions } from "../../src/pipeline.ts";
 import { Context, type Operation, readModule, standardDialects } from "../../src/tool-support.ts";
 import type { FlagValues } from "./command-line.ts";
 import { readInput } from "./files.ts";
@@ -11,6 +11,9 @@ import { report, UsageError } from "./report.ts";
 export const PIPELINE_FLAGS = {
   O: { type: "string", help: "Optimisation level: -O0, -O1, -O2 or -O3 (the default)" },
   cpu: { type: "string", help: "The CPU to generate code for, such as x86-64-v3 (default: this machine's)" },
+  threads: { type: "string", help: "How many threads large loops use; 0 is one for each core (default: 0)" },
+  "fast-math": { type: "boolean", help: "Let float ops be reordered, fused and approximated" },
+  "explain-loops": { type: "boolean", help: "Say for each loop what was done with it, or why nothing was" },
 } as const;
 
 /** The one of `choices` that a flag's value spells. */
@@ -20,9 +23,20 @@ export function choice<const T>(flag: string, value: string, choices: readonly T
   return chosen;
 }
 
+function threadCount(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= MOST_THREADS) return Number(text);
+  throw new UsageError(`--threads must be a whole number from 0 to ${MOST_THREADS}, but is '${text}'`);
+}
+
 /** What the pipeline's flags say. */
 export function pipelineOptions(flags: FlagValues<typeof PIPELINE_FLAGS>): PipelineOptions {
-  return { optLevel: choice("-O", flags.O ?? "3", [0, 1, 2, 3]), cpu: flags.cpu };
+  return {
+    optLevel: choice("-O", flags.O ?? "3", [0, 1, 2, 3]),
+    cpu: flags.cpu,
+    threads: flags.threads === undefined ? undefined : threadCount(flags.threads),
+    fastMath: flags["fast-math"],
+    explainLoops: flags["explain-loops"],
+  };
 }
 
 /** Reads and verifies a program from a file, or from standard input for `-`. */

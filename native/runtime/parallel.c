@@ -1,0 +1,93 @@
+// Shares the iterations of a loop among OpenMP's threads. src/passes/optimize/threads/outline.ts is the other side.
+#include "runtime.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdatomic.h>
+
+// Runs the iterations from `begin` up to `end`, which are piece number `piece` of the loop.
+typedef void LoopBody(void *captures, int64_t piece, int64_t begin, int64_t end);
+
+// Compiled code keeps room for MOST_PIECES partial results of a reduction.
+enum { MOST_PIECES = 512, PIECES_PER_THREAD = 32, MOST_SHARES = 128 };
+
+// Each thread of a team makes it slower to start and to join, by about this much work.
+static const uint64_t WORK_PER_THREAD = 16384;
+
+static struct {
+  void (*parallel)(void (*run)(void *), void *data, unsigned threads, unsigned flags);
+  int (*defaultThreads)(void), (*threadNumber)(void), (*inParallel)(void);
+} openmp;
+
+// A forked child has none of its parent's threads, and libgomp would wait for them for ever.
+static void stayOnOneThread(void) { openmp.parallel = NULL; }
+
+// Loaded on first use, so that nothing has to link to it, and never unloaded, because its idle threads run its code.
+static void loadOpenMP(void) {
+  void *library = dlopen("libgomp.so.1", RTLD_NOW | RTLD_NODELETE);
+  if (!library) return;
+  openmp.parallel = dlsym(library, "GOMP_parallel");
+  openmp.defaultThreads = dlsym(library, "omp_get_max_threads");
+  openmp.threadNumber = dlsym(library, "omp_get_thread_num");
+  openmp.inParallel = dlsym(library, "omp_in_parallel");
+  pthread_atfork(NULL, NULL, stayOnOneThread);
+}
+
+// A run of neighbouring pieces, on a cache line of its own.
+typedef struct {
+  _Alignas(64) _Atomic int64_t next;
+  int64_t end;
+} Share;
+
+typedef struct {
+  LoopBody *body;
+  void *captures;
+  int64_t iterations, pieces, shareCount;
+  Share shares[MOST_SHARES];
+} Loop;
+
+static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+
+// Where part number `part` starts, when `total` things are cut into `parts` nearly equal parts.
+static int64_t startOf(int64_t part, int64_t parts, int64_t total) {
+  return part * (total / parts) + part * (total % parts) / parts;
+}
+
+// A thread begins with its own share, so a loop that runs again finds its data in the same core's cache. It then helps
+// with the others, which evens out triangular loops and threads that start late.
+static void takePieces(void *data) {
+  Loop *loop = data;
+  int64_t own = openmp.threadNumber();
+  for (int64_t i = 0; i < loop->shareCount; ++i) {
+    Share *share = &loop->shares[(own + i) % loop->shareCount];
+    for (int64_t piece; share->next < share->end && (piece = share->next++) < share->end;)
+      loop->body(loop->captures, piece, startOf(piece, loop->pieces, loop->iterations),
+                 startOf(piece + 1, loop->pieces, loop->iterations));
+  }
+}
+
+// Runs all the iterations and tells in how many pieces. With `threads` 0, OpenMP chooses their number.
+EXPORT int64_t memrefParallelFor(LoopBody *body, void *captures, int64_t iterations, uint64_t work, int64_t threads) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, loadOpenMP);
+  if (!openmp.parallel || openmp.inParallel()) threads = 1;
+  else if (threads == 0) threads = openmp.defaultThreads();
+  // It is the whole team or none: libgomp ends the threads that a smaller team leaves out.
+  if (threads < 2 || iterations < 2 || work / threads < WORK_PER_THREAD) {
+    body(captures, 0, 0, iterations);
+    return 1;
+  }
+
+  Loop loop;
+  loop.body = body;
+  loop.captures = captures;
+  loop.iterations = iterations;
+  loop.pieces = least(iterations, least(threads * PIECES_PER_THREAD, MOST_PIECES));
+  loop.shareCount = least(threads, MOST_SHARES);
+  for (int64_t i = 0; i < loop.shareCount; ++i) {
+    atomic_init(&loop.shares[i].next, startOf(i, loop.shareCount, loop.pieces));
+    loop.shares[i].end = startOf(i + 1, loop.shareCount, loop.pieces);
+  }
+  openmp.parallel(takePieces, &loop, threads, 0);
+  return loop.pieces;
+}
