@@ -1,7 +1,7 @@
 import { count, type Diagnostic, noteAt, type Operation, type Value } from "../../ir/index.ts";
 import type { Conflict } from "./analysis/dependence.ts";
 import { whyNotOnVectors } from "./analysis/lanes.ts";
-import { isLoop, type Loop, loopsIn, type Node } from "./analysis/nest.ts";
+import { countersOf, isLoop, type Loop, loopsIn, type Node } from "./analysis/nest.ts";
 import type { Planning } from "./schedule/register-tiles.ts";
 
 /** A remark at a loop. */
@@ -9,34 +9,43 @@ export function remark(loop: Operation, message: string, ...notes: Diagnostic[])
   return { severity: "remark", location: loop.loc, message, notes };
 }
 
-/** Each loop with the counters of the loops around it, tiles aside. */
-function placed(nodes: readonly Node[], outer: readonly Value[] = []): { loop: Loop; outer: readonly Value[] }[] {
-  return nodes
-    .filter(isLoop)
-    .flatMap((loop) => [{ loop, outer }, ...placed(loop.body, loop.tileOf ? outer : [...outer, loop.counter])]);
+/** A loop, and the counters of the loops around it. */
+interface Placed {
+  readonly loop: Loop;
+  readonly outer: readonly Value[];
+}
+
+/** The loops of a tree, but for those that only fill a buffer. */
+function placed(nodes: readonly Node[], outer: readonly Value[] = []): Placed[] {
+  const inside = (loop: Loop): Placed[] =>
+    placed(loop.buffers ? loop.body.slice(-1) : loop.body, [...outer, loop.counter]);
+  return nodes.filter(isLoop).flatMap((loop) => [{ loop, outer }, ...inside(loop)]);
 }
 
 function actions(
-  { loop, outer }: { loop: Loop; outer: readonly Value[] },
+  { loop, outer }: Placed,
+  root: Loop,
   schedule: readonly Node[],
   promoting: ReadonlySet<Value>,
 ): string[] {
-  const isPackingCopy = (candidate: Loop): boolean =>
-    loopsIn(schedule).some(({ buffers, body }) => buffers && loopsIn(body.slice(0, -1)).includes(candidate));
-  const heirs = placed(schedule).filter((heir) => heir.loop.counter === loop.counter && !isPackingCopy(heir.loop));
-  const tiles = loopsIn(schedule).filter((tile) => tile.tileOf === loop.counter);
+  const original = countersOf(loopsIn([root]));
+  const heirs = placed(schedule).filter((heir) => heir.loop.counter === loop.counter);
+  const isTile = ({ counter, tileOf, source }: Loop): boolean =>
+    tileOf ? tileOf === loop.counter : source === loop.source && !original.includes(counter);
+  const tiles = loopsIn(schedule).filter(isTile);
+  const lockstep = ({ lanes, copies }: Loop): string | false =>
+    lanes > 1
+      ? `vectorised with ${count(copies, "vector")} of ${lanes} lanes`
+      : copies > 1 && `unrolled and jammed by ${copies}`;
   const descriptions = [
-    heirs.length > 1 && `distributed into ${heirs.length} loops`,
-    heirs.some((heir) => heir.outer.length !== outer.length) && "interchanged",
+    heirs.length > 1 && `split into ${heirs.length} loops`,
+    heirs.some((heir) => heir.outer.filter((counter) => original.includes(counter)).length !== outer.length) &&
+      "interchanged",
     ...tiles.flatMap((tile) => [
       `tiled by ${tile.step}`,
       tile.buffers && `${count(tile.buffers.length, "operand")} packed`,
     ]),
-    ...heirs.map(({ loop: { lanes, copies } }) =>
-      lanes > 1
-        ? `vectorised with ${count(copies, "vector")} of ${lanes} lanes`
-        : copies > 1 && `unrolled and jammed by ${copies}`,
-    ),
+    ...heirs.map((heir) => lockstep(heir.loop)),
     promoting.has(loop.counter) && "its invariant elements kept in registers",
     [...tiles, ...heirs.map((heir) => heir.loop)].some((heir) => heir.isThreaded) && "spread over threads",
   ];
@@ -61,7 +70,7 @@ export function explainNest(
   return placed([root]).map((place) => {
     const { loop, outer } = place;
     const subject = `loop at depth ${outer.length + 1}`;
-    const done = typeof schedule === "string" ? [] : actions(place, schedule, promoting);
+    const done = typeof schedule === "string" ? [] : actions(place, root, schedule, promoting);
     if (done.length > 0) return remark(loop.source, `${subject}: ${done.join(", ")}`);
     const conflict = planning.dependences.carriedBy(loop, outer);
     const sequential = conflict

@@ -74,7 +74,8 @@ export class Dependences {
 
   /** A conflict between different iterations of `loop`, or between different tiles, within one iteration of `outer`. */
   carriedBy(loop: Loop, outer: readonly Value[]): Conflict | undefined {
-    const accesses = accessesIn([loop]);
+    const scratch = loopsIn([loop]).flatMap(({ buffers = [] }) => buffers);
+    const accesses = accessesIn([loop]).filter(({ memref }) => !scratch.includes(memref));
     return this.find(accesses, accesses, [...sameIteration(outer), [loop.tileOf ?? loop.counter, "<"]]);
   }
 

@@ -13,8 +13,9 @@ import {
 } from "../analysis/nest.ts";
 import { bandAt } from "./band.ts";
 import { CostModel } from "./cost.ts";
-import { distributeDeeply, splitAtPivot } from "./distribute.ts";
+import { distributeDeeply } from "./distribute.ts";
 import { arrangements, liveRegisters, onVectors, type Planning } from "./register-tiles.ts";
+import { splitAtPivot, splitOffTriangles } from "./split.ts";
 
 /** A schedule must promise to be this much faster than a simpler one, because the cost model can be wrong. */
 const MARGIN = 1.1;
@@ -23,6 +24,7 @@ const LEAST_WORK = 2000;
 const LEAST_THREADED_WORK = 100_000;
 /** The widest vectors, in bytes, that LLVM chooses by itself. */
 const LLVM_VECTOR_SIZE = 32;
+const TRIANGLE_SIZES = [8, 32];
 
 const realCounters = (path: readonly Loop[]): Value[] => countersOf(path.filter((loop) => !loop.tileOf));
 const height = (nodes: readonly Node[]): number =>
@@ -72,8 +74,11 @@ class Planner {
     const band = bandAt(loop);
     if (band.length > 1) for (const arranged of arrangements(this.planning, band, outer)) yield [arranged];
     if (!mayDistribute || !allowed.has("distribute")) return;
-    const pieces = height(loop.body) === 0 ? splitAtPivot(loop, outer, dependences) : undefined;
-    for (const parts of [distributeDeeply(loop, outer, dependences), pieces ?? []]) {
+    for (const size of allowed.has("tile") ? TRIANGLE_SIZES : []) {
+      const blocks = splitOffTriangles(loop, size, outer, dependences);
+      if (blocks && blocks.body.length > 1) yield [this.planBody(blocks, path, false)];
+    }
+    for (const parts of [distributeDeeply(loop, outer, dependences), splitAtPivot(loop, outer, dependences) ?? []]) {
       if (loopsIn(parts).length > loopsIn([loop]).length) yield parts.flatMap((part) => this.plan(part, path, false));
     }
   }

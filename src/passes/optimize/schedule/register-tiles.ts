@@ -109,7 +109,6 @@ class Arrangements {
     const isSound = loops.every((loop) => {
       if (loop.copies * loop.lanes === 1) return true;
       const around = [...this.outer, ...points.slice(0, points.indexOf(loop.counter))];
-      // Rows that run in lockstep must not meet in any column, so the column's check leaves them out.
       if (!dependences.isParallel({ ...loop, body: this.body }, around)) return false;
       if (loop.lanes > 1) return !whyNotOnVectors(loop, nest) && (!loop.stripOrigin || canMask(loop));
       return loopsIn(loop.body).every((inner) => inner.stripOrigin || !boundsMention(inner, [loop.counter]));
@@ -161,8 +160,9 @@ class Arrangements {
 
     const columnTile = tileLoop(column, column.copies * column.lanes);
     const strip = { ...column, stripOrigin: columnTile.counter };
-    for (const each of [row, rowLoop]) yield this.arrange([...rest, columnTile, each, strip, ...depth]);
+    // Packing comes first and so wins a tie: unlike the others, it does not suffer from strides that are powers of two.
     if (depth.length === 1 && this.allows("pack")) yield this.packed(rest, row, strip, columnTile);
+    for (const each of [row, rowLoop]) yield this.arrange([...rest, columnTile, each, strip, ...depth]);
   }
 
   /** `for others, tiles of depth, tiles of column: pack; for row, column, depth` */
