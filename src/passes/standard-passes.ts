@@ -9,6 +9,7 @@ import {
 } from "./loops/linalg-to-loops.ts";
 import { convertSCFToCF } from "./loops/scf-to-cf.ts";
 import { convertMathToLibm } from "./math/to-libm.ts";
+import { planMemory } from "./memory/plan-memory.ts";
 import { expandRealloc } from "./memref/expand-realloc.ts";
 import { expandStridedMetadata } from "./memref/expand-strided-metadata.ts";
 import { foldMemRefAliasOps } from "./memref/fold-memref-alias-ops.ts";
@@ -64,6 +65,7 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   lowerVectorMultiReduction,
   convertVectorToSCF,
   convertSCFToCF,
+  planMemory,
   // Loop optimisation
   optimizeLoops,
   promoteScalars,
