@@ -6,8 +6,11 @@ import { functionsIn } from "./llvm/signature.ts";
 import { type OptLevel, targetMachine } from "./llvm/target-machine.ts";
 import { translateToLLVM } from "./llvm/translate/index.ts";
 import type { Unit } from "./llvm/unit.ts";
+import { convertLinalgToLoops } from "./passes/loops/linalg-to-loops.ts";
+import { approximateMath } from "./passes/optimize/approximate-math.ts";
 import { allowFastMath } from "./passes/optimize/fast-math.ts";
 import { optimizeLoops } from "./passes/optimize/optimize-loops.ts";
+import { specializeCopies } from "./passes/optimize/specialize-copies.ts";
 import { threadLoops } from "./passes/optimize/thread-loops.ts";
 import type { Pass } from "./passes/pass.ts";
 import { PassManager } from "./passes/pass-manager.ts";
@@ -42,7 +45,12 @@ function optimizations({ cpu, threads = 0, explainLoops: explain }: PipelineOpti
     dataCacheSizes: [l1Size, l2Size],
   } = host();
   const machine = cpu === undefined && { vectorSize, vectorRegisters, l1Size, l2Size };
-  return [optimizeLoops({ ...machine, threads: threads !== 1, explain }), threadLoops({ threads, explain })];
+  return [
+    approximateMath(),
+    optimizeLoops({ ...machine, threads: threads !== 1, explain }),
+    specializeCopies(),
+    threadLoops({ threads, explain }),
+  ];
 }
 
 /**
@@ -53,7 +61,11 @@ function passesBeforeLowering(options: PipelineOptions): Pass[] {
   const { optLevel = 3, threads = 0, fastMath } = options;
   if (!Number.isInteger(threads) || threads < 0 || threads > MOST_THREADS)
     throw new RangeError(`threads must be a whole number from 0 to ${MOST_THREADS}, but is ${threads}`);
-  return [...(fastMath ? [allowFastMath()] : []), ...(optLevel < 2 ? [] : optimizations(options))];
+  return [
+    // Some linalg ops, such as softmax, have no float ops to put flags on until they are loops.
+    ...(fastMath ? [convertLinalgToLoops(), allowFastMath()] : []),
+    ...(optLevel < 2 ? [] : optimizations(options)),
+  ];
 }
 
 /** Lowers a verified module in place, and translates it into `context` or else into a new one. */

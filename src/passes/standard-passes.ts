@@ -14,10 +14,12 @@ import { expandRealloc } from "./memref/expand-realloc.ts";
 import { expandStridedMetadata } from "./memref/expand-strided-metadata.ts";
 import { foldMemRefAliasOps } from "./memref/fold-memref-alias-ops.ts";
 import { memrefExpand } from "./memref/memref-expand.ts";
+import { approximateMath } from "./optimize/approximate-math.ts";
 import { allowFastMath } from "./optimize/fast-math.ts";
 import { optimizeLoops } from "./optimize/optimize-loops.ts";
 import { promoteScalars } from "./optimize/promote-scalars.ts";
 import { scheduleLoops } from "./optimize/schedule-loops.ts";
+import { specializeCopies } from "./optimize/specialize-copies.ts";
 import { threadLoops } from "./optimize/thread-loops.ts";
 import type { AnyPassDefinition } from "./pass.ts";
 import {
@@ -72,6 +74,8 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   scheduleLoops,
   threadLoops,
   allowFastMath,
+  approximateMath,
+  specializeCopies,
   // To the LLVM dialect
   convertArithToLLVM,
   convertIndexToLLVM,

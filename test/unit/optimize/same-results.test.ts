@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Context, compile, PassManager, parseModule, standardDialects } from "../../../src/index.ts";
 import { optimizeLoops } from "../../../src/passes/optimize/optimize-loops.ts";
+import { threadLoops } from "../../../src/passes/optimize/thread-loops.ts";
 import { randomIntegers, randomNest, side } from "./random-nests.ts";
 
 // NEST_SEEDS=1000-2000 tries other nests.
@@ -72,9 +73,10 @@ const MACHINES = [
 for (let start = FIRST; start < END; start += 20) {
   const nests = Array.from({ length: 20 }, (_, i) => randomNest(start + i));
 
-  test(`optimize-loops changes no result of the random nests from ${start}`, async () => {
+  test(`optimize-loops and thread-loops change no result of the random nests from ${start}`, async () => {
     const module = parseModule(new Context({ dialects: standardDialects }), nests.map(({ text }) => text).join("\n"));
     new PassManager().add(optimizeLoops(MACHINES[(start / 20) % MACHINES.length])).run(module);
+    new PassManager().add(threadLoops({ threads: 2 + ((start / 20) % 3), leastWork: 0 })).run(module);
     await compare(nests, await compile(module, { optLevel: 0 }));
   });
 

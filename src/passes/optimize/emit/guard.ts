@@ -120,7 +120,7 @@ export class Guard {
   }
 
   /** Holds when what is written overlaps nothing, itself included, and every dynamic innermost stride is 1. Absent if that is certain. */
-  condition(accesses: readonly Access[]): Value | undefined {
+  condition(accesses: readonly Pick<Access, "kind" | "memref">[]): Value | undefined {
     const all = [...new Set(accesses.map((access) => access.memref))];
     const isWritten = (candidate: MemRef): boolean =>
       accesses.some((access) => access.kind === "store" && access.memref === candidate);
