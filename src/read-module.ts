@@ -1,9 +1,10 @@
-import { type Context, type Operation, type ParseOptions, parseModule } from "./ir/index.ts";
+import { type Context, isBytecode, type Operation, type ParseOptions, parseModule, readBytecode } from "./ir/index.ts";
 
 /** How to read a module. */
 export type ReadOptions = ParseOptions;
 
-/** Reads a module from text, or from the bytes of a file. */
+/** Reads a module from text, or from the bytes of a file, which may be text or bytecode. */
 export function readModule(context: Context, source: string | Uint8Array, options: ReadOptions = {}): Operation {
+  if (typeof source !== "string" && isBytecode(source)) return readBytecode(context, source, options);
   return parseModule(context, typeof source === "string" ? source : new TextDecoder().decode(source), options);
 }

@@ -8,11 +8,13 @@ export {
   type DiagnosticStyle,
   type Dialect,
   didYouMean,
+  isBytecode,
   type Operation,
   type PrintOptions,
   printChunks,
   renderDiagnostic,
   SourceFile,
+  writeBytecode,
 } from "./ir/index.ts";
 export { PassTimer, printIRInstrumentation } from "./passes/instrumentation.ts";
 export { optionFlag } from "./passes/options.ts";

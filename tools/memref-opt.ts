@@ -17,6 +17,7 @@ import {
   readModule,
   standardDialects,
   standardPasses,
+  writeBytecode,
 } from "../src/tool-support.ts";
 import { type CommandLine, type FlagValues, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, SPLIT_MARKER, sourceFileOf, splitInput, writeOutput } from "./cli/files.ts";
@@ -59,11 +60,22 @@ function buildPipeline({ flags, extraFlags }: CommandLine<typeof FLAGS>, registr
   return registry.parsePipeline(text);
 }
 
+/** The value of a flag that is a number of elements, where -1 means no limit. */
+function elementLimit(flags: Flags, name: keyof Flags & `${string}-if-larger`): number | undefined {
+  const text = flags[name];
+  if (text === undefined) return undefined;
+  if (!/^(\d+|-1)$/.test(text)) throw new UsageError(`--${name} needs a number of elements, not '${text}'`);
+  return text === "-1" ? Infinity : Number(text);
+}
+
 function printOptions(flags: Flags): PrintOptions {
   return {
     generic: flags["mlir-print-op-generic"],
     debugInfo: flags["mlir-print-debuginfo"],
     localScope: flags["mlir-print-local-scope"],
+    uniqueNames: flags["mlir-print-unique-ssa-ids"],
+    elideElementsAbove: elementLimit(flags, "mlir-elide-elementsattrs-if-larger"),
+    hexElementsAbove: elementLimit(flags, "mlir-print-elementsattrs-with-hex-if-larger"),
   };
 }
 
@@ -113,7 +125,9 @@ function transform(
   const steps = (): Chunk[] => {
     const module = timer.measure("Parser", () => readModule(context, input.source, input));
     pipeline.run(module, { verifyEach: flags["verify-each"], instrumentations: [printing, timer] });
-    return [...timer.measure("Output", () => printChunks(module, printOptions(flags))), "\n"];
+    return timer.measure("Output", () =>
+      flags["emit-bytecode"] ? [writeBytecode(module)] : [...printChunks(module, printOptions(flags)), "\n"],
+    );
   };
   return attempt(steps, onDiagnostic) ?? [];
 }
@@ -150,6 +164,10 @@ await runTool(COMMAND.name, async () => {
   };
   if (flags["dump-pass-pipeline"]) process.stderr.write(`${job.pipeline}\n`);
   const pieces = splitInput(await readInput(commandLine.input), flags["split-input-file"]);
+  if (flags["emit-bytecode"] && pieces.length > 1)
+    throw new UsageError(
+      `--emit-bytecode writes one module, but --split-input-file cut the input into ${pieces.length}`,
+    );
   const outputs = pieces.map((piece) =>
     flags["verify-diagnostics"] ? transformExpecting(piece, job) : transform(piece, job, report),
   );

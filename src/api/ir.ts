@@ -68,5 +68,6 @@ export {
   Value,
   VectorType,
   verify,
+  writeBytecode,
 } from "../ir/index.ts";
 export { type ReadOptions, readModule } from "../read-module.ts";

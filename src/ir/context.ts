@@ -74,6 +74,12 @@ export class Context {
     return this.dialect(name)?.ops.get(name);
   }
 
+  /** What a file means by the name of an op, if this context accepts it. */
+  genericOp(name: string): OpInfo | undefined {
+    const isForeign = name !== "" && this.allowUnregisteredDialects && !(name.includes(".") && this.dialect(name));
+    return isForeign ? this.unregisteredOp(name) : this.lookupOp(name);
+  }
+
   /** Stands in for the declaration of an op that no registered dialect has. */
   unregisteredOp(name: string): OpInfo {
     let info = this.unregisteredOps.get(name);

@@ -48,8 +48,8 @@ export abstract class Location implements Hashable {
   abstract get position(): FileLocation | undefined;
   protected abstract get key(): Key;
 
-  /** What stands inside `loc(...)`; `nested` spells the locations within this one. */
-  abstract format(nested: (location: Location) => string, formatter: Formatter): string;
+  /** What stands inside `loc(...)`. */
+  abstract format(formatter: Formatter): string;
 
   get hash(): number {
     return hashKey(this.key);
@@ -119,8 +119,22 @@ export class RangeLocation extends Location {
   }
 }
 
+/** A location made of others. It keeps its hash, since many may share one long chain of callers. */
+abstract class CompoundLocation extends Location {
+  private knownHash: number | undefined = undefined;
+
+  override get hash(): number {
+    return (this.knownHash ??= super.hash);
+  }
+}
+
+/** The text from `start` up to a line and column, which is just `start` if that is where it ends. */
+export function locationRange(start: FileLocation, endLine: number, endColumn: number): Location {
+  return endLine === start.line && endColumn === start.column ? start : new RangeLocation(start, endLine, endColumn);
+}
+
 /** `loc("name"("file":3:8))` */
-export class NameLocation extends Location {
+export class NameLocation extends CompoundLocation {
   constructor(
     readonly name: string,
     readonly child: Location = UNKNOWN_LOCATION,
@@ -136,13 +150,13 @@ export class NameLocation extends Location {
     return [this.name, this.child];
   }
 
-  format(nested: (location: Location) => string): string {
-    return quote(this.name) + (this.child === UNKNOWN_LOCATION ? "" : `(${nested(this.child)})`);
+  format(formatter: Formatter): string {
+    return quote(this.name) + (this.child === UNKNOWN_LOCATION ? "" : `(${formatter.location(this.child)})`);
   }
 }
 
 /** `loc(callsite(callee at caller))` */
-export class CallSiteLocation extends Location {
+export class CallSiteLocation extends CompoundLocation {
   constructor(
     readonly callee: Location,
     readonly caller: Location,
@@ -158,13 +172,13 @@ export class CallSiteLocation extends Location {
     return [this.callee, this.caller];
   }
 
-  format(nested: (location: Location) => string): string {
-    return `callsite(${nested(this.callee)} at ${nested(this.caller)})`;
+  format(formatter: Formatter): string {
+    return `callsite(${formatter.location(this.callee)} at ${formatter.location(this.caller)})`;
   }
 }
 
-/** `loc(fused<metadata>[a, b])` */
-export class FusedLocation extends Location {
+/** `loc(fused<metadata>[a, b])`. Make one with `fuseLocations`. */
+export class FusedLocation extends CompoundLocation {
   constructor(
     readonly parts: readonly Location[],
     readonly metadata: Attribute | undefined = undefined,
@@ -173,22 +187,37 @@ export class FusedLocation extends Location {
   }
 
   get position(): FileLocation | undefined {
-    return this.parts.find((part) => part.position)?.position;
+    for (const { position } of this.parts) if (position) return position;
+    return undefined;
   }
 
   protected get key(): Key {
     return [this.parts, this.metadata];
   }
 
-  format(nested: (location: Location) => string, formatter: Formatter): string {
-    return `fused${this.metadata ? `<${formatter.attribute(this.metadata)}>` : ""}[${this.parts.map(nested).join(", ")}]`;
+  format(formatter: Formatter): string {
+    return `fused${this.metadata ? `<${formatter.attribute(this.metadata)}>` : ""}[${this.parts.map((part) => formatter.location(part)).join(", ")}]`;
   }
 }
 
-/** `loc(...)`, with everything spelt in place. */
-export function formatLocation(location: Location, formatter: Formatter): string {
-  const inline = (part: Location): string => part.format(inline, formatter);
-  return `loc(${inline(location)})`;
+/** One location for several: without repeats or unknown ones, and with fusions of the same metadata flattened. */
+export function fuseLocations(locations: readonly Location[], metadata?: Attribute): Location {
+  const seen = new Map<number, Location[]>();
+  const isNew = (location: Location): boolean => {
+    const { hash } = location;
+    const alike = seen.get(hash) ?? [];
+    if (alike.some((other) => other.equals(location))) return false;
+    seen.set(hash, [...alike, location]);
+    return true;
+  };
+  const parts = locations
+    .filter((location) => location !== UNKNOWN_LOCATION)
+    .flatMap((location) =>
+      location instanceof FusedLocation && location.metadata === metadata ? location.parts : location,
+    )
+    .filter(isNew);
+  if (parts.length === 0) parts.push(UNKNOWN_LOCATION);
+  return parts.length === 1 && !metadata ? parts[0] : new FusedLocation(parts, metadata);
 }
 
 /** A location in the place of an attribute. */
@@ -205,6 +234,6 @@ export class LocationAttr extends Attribute<[Location]> {
   }
 
   format(formatter: Formatter): string {
-    return formatLocation(this.value, formatter);
+    return `loc(${this.value.format(formatter)})`;
   }
 }

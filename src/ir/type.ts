@@ -8,6 +8,11 @@ export abstract class Type<K extends Key = Key> extends Uniqued<K> {
   /** Spells the type, asking `formatter` for the types and attributes inside it. */
   abstract format(formatter: Formatter): string;
 
+  /** The stem of the `!name` under which a printed file defines this type once, if it should. */
+  get aliasStem(): string | undefined {
+    return undefined;
+  }
+
   /** The dialect and name of this kind of type. */
   getAbstractType(): AbstractKind {
     return this.describeKind();

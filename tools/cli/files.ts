@@ -2,7 +2,7 @@ import { closeSync, openSync, readFileSync, realpathSync, renameSync, rmSync, st
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { getSystemErrorMap } from "node:util";
-import { SourceFile } from "../../src/tool-support.ts";
+import { isBytecode, SourceFile } from "../../src/tool-support.ts";
 import { UsageError } from "./report.ts";
 
 /** A file, or one piece of a file that was split. */
@@ -41,15 +41,15 @@ export async function readInput(path: string): Promise<Input> {
 
 /** The text of an input, for comparing it with its `expected-error` comments. */
 export function sourceFileOf({ fileName, firstLine, source }: Input): SourceFile {
-  return new SourceFile(fileName, new TextDecoder().decode(source), firstLine);
+  return new SourceFile(fileName, isBytecode(source) ? "" : new TextDecoder().decode(source), firstLine);
 }
 
 /** What stands between the pieces of a file, unless a flag says otherwise. */
 export const SPLIT_MARKER = "// -----";
 
-/** Cuts an input at each `marker`, if there is one. The pieces keep their line numbers. */
+/** Cuts an input at each `marker`, if there is one. The pieces keep their line numbers. Bytecode stays whole. */
 export function splitInput(input: Input, marker: string | undefined): Input[] {
-  if (!marker) return [input];
+  if (!marker || isBytecode(input.source)) return [input];
   let firstLine = 1;
   const pieces = sourceFileOf(input).text.split(new RegExp(`${marker.replace(/[^\w\s]/g, "\\$&")}(?![-/])`));
   return pieces.map((text) => {

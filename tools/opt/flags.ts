@@ -6,6 +6,7 @@ const [FILES, PASSES, PRINTING, DEBUGGING] = ["Input and output:", "Passes:", "P
 /** The flags of `memref-opt`, apart from the passes. */
 export const FLAGS = {
   o: { type: "string", group: FILES, help: "Write to this file, which is replaced only on success" },
+  "emit-bytecode": { type: "boolean", group: FILES, help: "Write MLIR bytecode instead of text" },
   "allow-unregistered-dialect": {
     type: "boolean",
     group: FILES,
@@ -43,6 +44,21 @@ export const FLAGS = {
   "mlir-print-op-generic": { type: "boolean", group: PRINTING, help: "Write every op in the generic form" },
   "mlir-print-debuginfo": { type: "boolean", group: PRINTING, help: "Write locations" },
   "mlir-print-local-scope": { type: "boolean", group: PRINTING, help: "Write attributes in place, with no aliases" },
+  "mlir-print-unique-ssa-ids": {
+    type: "boolean",
+    group: PRINTING,
+    help: "Number the values of all regions in one run",
+  },
+  "mlir-elide-elementsattrs-if-larger": {
+    type: "string",
+    group: PRINTING,
+    help: "Leave out the data of constants with more elements than this",
+  },
+  "mlir-print-elementsattrs-with-hex-if-larger": {
+    type: "string",
+    group: PRINTING,
+    help: "Write constants with more elements than this in hexadecimal (100; -1 for never)",
+  },
 
   "mlir-print-ir-before": { type: "list", group: DEBUGGING, help: "Show the IR before these passes" },
   "mlir-print-ir-after": { type: "list", group: DEBUGGING, help: "Show the IR after these passes" },

@@ -5,8 +5,8 @@ import {
   defineOp,
   i64ArrayAttr,
   index,
+  nativeFlag,
   Trait,
-  unitAttr,
   type Value,
   variadic,
 } from "../../ir/index.ts";
@@ -61,7 +61,7 @@ export const AffineLinearizeIndexOp = defineOp("affine.linearize_index", {
   summary: "Joins digits in a mixed radix into one index; `disjoint` promises that each is within its bound.",
   operands: { multi_index: variadic(index), dynamic_basis: variadic(index) },
   results: { linear_index: index },
-  properties: { static_basis: i64ArrayAttr, disjoint: unitAttr },
+  properties: { static_basis: i64ArrayAttr, disjoint: nativeFlag },
   traits: Trait.Pure,
   format:
     "(`disjoint` $disjoint^)? ` ` `[` $multi_index `]` `by` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($linear_index)",

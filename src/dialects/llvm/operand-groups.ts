@@ -6,6 +6,7 @@ import {
   type OpPrinter,
   optional,
   quote,
+  requiredWithDefault,
   stringAttr,
   type Type,
   typesOf,
@@ -13,7 +14,6 @@ import {
   type ValueName,
   type Verdict,
   variadic,
-  withDefault,
 } from "../../ir/index.ts";
 import { llvmType } from "./type-rules.ts";
 
@@ -52,7 +52,7 @@ export function parseGroup(parser: OpParser, into: TypedNames): number {
 export const bundleOperands = { op_bundle_operands: variadic(llvmType) };
 /** The properties of an op with operand bundles. */
 export const bundleProperties = {
-  op_bundle_sizes: withDefault(i32ArrayAttr, []),
+  op_bundle_sizes: requiredWithDefault(i32ArrayAttr, []),
   op_bundle_tags: optional(arrayAttr(stringAttr)),
 };
 

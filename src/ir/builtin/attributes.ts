@@ -228,18 +228,13 @@ export class IntegerSetAttr extends Attribute<[IntegerSet]> {
 }
 
 /** `distinct[0]<>`, which equals no attribute but itself. A printed file numbers them afresh. */
-export class DistinctAttr extends Attribute<[bigint, Attribute]> {
+export class DistinctAttr extends Attribute<[number, Attribute]> {
   readonly kind = "builtin.distinct";
   readonly referenced: Attribute = this.key[1];
 
-  /** The attribute that a file calls `distinct[number]`. */
-  static get(number: bigint, referenced: Attribute): DistinctAttr {
-    return referenced.context.unique(DistinctAttr, [number, referenced]);
-  }
-
-  /** An attribute that equals none made before. No file can spell its number, which is negative. */
+  /** An attribute that equals none made before. */
   static create(referenced: Attribute): DistinctAttr {
-    return DistinctAttr.get(-BigInt(referenced.context.uniquedCount), referenced);
+    return referenced.context.unique(DistinctAttr, [referenced.context.uniquedCount, referenced]);
   }
 
   override get aliasStem(): string | undefined {

@@ -4,6 +4,7 @@ import type { Formatter } from "../text/formatter.ts";
 import { bytesToHex } from "../text/strings.ts";
 import type { Type } from "../type.ts";
 import { FloatAttr, IntegerAttr, wrapInteger } from "./attributes.ts";
+import { ElementsAttr, formatNest } from "./elements.ts";
 import { DYNAMIC } from "./layout.ts";
 import type { ShapedType } from "./shaped-types.ts";
 import { ComplexType, FloatType, type IntegerType, isScalarType, type ScalarType } from "./types.ts";
@@ -74,13 +75,14 @@ function requireScalarType(type: ShapedType): ScalarType {
   return scalarType;
 }
 
-/** Past this many elements, the text is a hexadecimal string. */
-const LONGEST_LIST = 100;
+/** The bytes that one element of `type` takes in dense data. */
+export function denseElementSize(type: ShapedType): number {
+  return denseScalarSize(requireScalarType(type)) * (type.elementType instanceof ComplexType ? 2 : 1);
+}
 
 /** `dense<[1, 2]> : vector<2xi32>` */
-export class DenseElementsAttr extends Attribute<[ShapedType, Uint8Array]> {
+export class DenseElementsAttr extends ElementsAttr<[ShapedType, Uint8Array]> {
   readonly kind = "builtin.dense_elements";
-  override readonly type: ShapedType = this.key[0];
   /** Little-endian scalars of `denseScalarSize` bytes each (an `i1` takes a byte); a splat holds one element. */
   readonly bytes: Uint8Array = this.key[1];
   readonly scalarType: ScalarType = requireScalarType(this.type);
@@ -90,7 +92,7 @@ export class DenseElementsAttr extends Attribute<[ShapedType, Uint8Array]> {
 
   /** Takes ownership of `bytes`, which hold every element or a single one. */
   static fromBytes(type: ShapedType, bytes: Uint8Array): DenseElementsAttr {
-    const size = denseScalarSize(requireScalarType(type)) * (type.elementType instanceof ComplexType ? 2 : 1);
+    const size = denseElementSize(type);
     const isSplat = bytes.every((byte, i) => i < size || byte === bytes[i - size]);
     return type.context.unique(DenseElementsAttr, [type, isSplat ? bytes.slice(0, size) : bytes]);
   }
@@ -150,34 +152,32 @@ export class DenseElementsAttr extends Attribute<[ShapedType, Uint8Array]> {
       const bits = new Uint8Array(isSplat ? 1 : count).map((_, i) => (packed[i >> 3] >> (i & 7)) & 1);
       return DenseElementsAttr.fromBytes(type, bits);
     }
-    const size = denseScalarSize(scalarType) * (scalarType === type.elementType ? 1 : 2);
+    const size = denseElementSize(type);
     return packed.length === size || packed.length === size * count
       ? DenseElementsAttr.fromBytes(type, packed)
       : undefined;
   }
 
-  /** What stands between the angle brackets. */
-  formatElements(): string {
+  toDense(): DenseElementsAttr {
+    return this;
+  }
+
+  protected get isBulky(): boolean {
+    return !this.isSplat;
+  }
+
+  /** What stands between the angle brackets: a hexadecimal string, if there are more elements than `hexAbove`. */
+  formatElements(hexAbove: number): string {
     const scalar = (position: number): string => spellScalar(this.scalarType, this.bitsAt(position));
     const element = (i: number): string =>
       this.scalarsPerElement === 1 ? scalar(i) : `(${scalar(2 * i)},${scalar(2 * i + 1)})`;
-    const { shape, elementCount } = this.type;
     if (this.isSplat) return element(0);
-    if (elementCount === 0) return "";
-    if (elementCount > LONGEST_LIST) return `"0x${bytesToHex(this.packedBytes)}"`;
-    let next = 0;
-    const list = (dim: number): string =>
-      dim === shape.length
-        ? element(next++)
-        : `[${Array.from({ length: shape[dim] }, () => list(dim + 1)).join(", ")}]`;
-    return list(0);
+    return this.type.elementCount > hexAbove
+      ? `"0x${bytesToHex(this.packedBytes)}"`
+      : formatNest(this.type.shape, element);
   }
 
-  override formatWithoutType(): string {
-    return `dense<${this.formatElements()}>`;
-  }
-
-  format(formatter: Formatter): string {
-    return `${this.formatWithoutType()} : ${formatter.type(this.type)}`;
+  protected formatValue(formatter: Formatter): string {
+    return `dense<${this.formatElements(formatter.hexElementsAbove)}>`;
   }
 }

@@ -85,6 +85,10 @@ export class TupleType extends Type<readonly Type[]> {
     return context.unique(TupleType, types);
   }
 
+  override get aliasStem(): string | undefined {
+    return this.types.length > 16 ? "tuple" : undefined;
+  }
+
   format(formatter: Formatter): string {
     return `tuple<${formatter.types(this.types)}>`;
   }

@@ -1,5 +1,6 @@
 import type { Attribute } from "../attribute.ts";
 import type { NamedAttribute } from "../builtin/attributes.ts";
+import type { EntryReader } from "../bytecode/entry-reader.ts";
 import type { Context } from "../context.ts";
 import type { Fold } from "../fold.ts";
 import type { Location } from "../location.ts";
@@ -28,6 +29,8 @@ export interface DialectDeclaration {
   materializeConstant?(value: Attribute, type: Type, context: Context, loc: Location): Operation | undefined;
   /** Checks a discardable attribute whose name has the dialect's prefix. */
   verifyAttribute?(attribute: NamedAttribute, site: AttributeSite): Verdict;
+  /** Reads an attribute that MLIR's bytecode holds in an encoding of the dialect's own, instead of as text. */
+  readAttribute?(reader: EntryReader): Attribute;
 }
 
 /** A namespace of ops, types and attributes. */

@@ -45,6 +45,8 @@ export interface PropertyKind<T = unknown, P extends Presence = "single"> {
   readonly storesDefault?: boolean;
   /** Whether MLIR stores it as no attribute, so that a discardable attribute of the same name stays apart. */
   readonly isNative?: boolean;
+  /** Whether MLIR requires the property although it has a default here, so that bytecode cannot leave it out. */
+  readonly isAlwaysStored?: boolean;
 }
 
 /** A new kind of property. */
@@ -55,6 +57,11 @@ export function propertyKind<T>(kind: Omit<PropertyKind<T>, "arity">): PropertyK
 /** A property that has `value` unless it is given. */
 export function withDefault<T>(kind: PropertyKind<T>, value: NoInfer<T>): PropertyKind<T, "defaulted"> {
   return { ...kind, arity: "defaulted", defaultValue: value, storesDefault: true };
+}
+
+/** The same, where MLIR has no default and requires the property. */
+export function requiredWithDefault<T>(kind: PropertyKind<T>, value: NoInfer<T>): PropertyKind<T, "defaulted"> {
+  return { ...withDefault(kind, value), isAlwaysStored: true };
 }
 
 /** A property that reads as `value` while it is absent. */
@@ -112,6 +119,16 @@ export const unitAttr: PropertyKind<boolean, "defaulted"> = {
   defaultValue: false,
   decode: (attribute) => (attribute instanceof UnitAttr ? true : undefined),
   encode: (value, context) => (value ? context.unit : undefined),
+};
+
+/** A flag that MLIR keeps as a plain boolean, so that the generic form shows `= false` while it is not set. */
+export const nativeFlag: PropertyKind<boolean, "defaulted"> = {
+  ...unitAttr,
+  description: "a unit attribute or a boolean",
+  storesDefault: true,
+  isNative: true,
+  decode: (attribute) => unitAttr.decode(attribute) ?? boolAttr.decode(attribute),
+  encode: (value, context) => (value ? context.unit : IntegerAttr.bool(context, false)),
 };
 
 /** An integer of one type, exact over its whole range. A format writes it without the type. */

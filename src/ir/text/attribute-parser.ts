@@ -1,5 +1,6 @@
 import type { Attribute } from "../attribute.ts";
-import { DictionaryAttr, type NamedAttribute } from "../builtin/attributes.ts";
+import { DictionaryAttr, type DistinctAttr, type NamedAttribute } from "../builtin/attributes.ts";
+import { Resource } from "../builtin/resources.ts";
 import type { IndexType, IntegerType } from "../builtin/types.ts";
 import type { Context } from "../context.ts";
 import type { TypeRule } from "../declare/type-rules.ts";
@@ -20,8 +21,18 @@ export class AttributeParser extends Scanner {
   constructor(
     readonly context: Context,
     file: SourceFile,
+    /** What each `distinct[number]` stands for. */
+    readonly distinctAttributes = new Map<bigint, DistinctAttr>(),
+    private readonly resources = new Map<string, Resource>(),
   ) {
     super(file);
+  }
+
+  /** The resource that goes by this name, whose data may be still to come. */
+  resource(name: string): Resource {
+    const resource = this.resources.get(name) ?? new Resource(name);
+    this.resources.set(name, resource);
+    return resource;
   }
 
   /** Whether a type is next. */

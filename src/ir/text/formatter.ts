@@ -1,9 +1,26 @@
 import type { Attribute } from "../attribute.ts";
+import type { Resource } from "../builtin/resources.ts";
+import type { Location } from "../location.ts";
 import type { Type } from "../type.ts";
+
+/** How to write constants with many elements. A splat is always written as its one element. */
+export interface ElementsStyle {
+  /** Leaves out the data of a constant with more elements than this. */
+  readonly elideElementsAbove?: number;
+  /** Writes a constant with more elements than this as a hexadecimal string. The default is 100. */
+  readonly hexElementsAbove?: number;
+}
 
 /** Spells types and attributes in full. A printer uses a subclass that knows about aliases. */
 export class Formatter {
   static readonly plain: Formatter = new Formatter();
+  readonly elideElementsAbove: number;
+  readonly hexElementsAbove: number;
+
+  constructor(style: ElementsStyle = {}) {
+    this.elideElementsAbove = style.elideElementsAbove ?? Infinity;
+    this.hexElementsAbove = style.hexElementsAbove ?? 100;
+  }
 
   type(type: Type): string {
     return type.toString();
@@ -11,6 +28,21 @@ export class Formatter {
 
   attribute(attribute: Attribute): string {
     return attribute.toString();
+  }
+
+  /** What stands for a location inside `loc(...)`. */
+  location(location: Location): string {
+    return location.format(this);
+  }
+
+  /** The same for the location of an op, whose alias may be defined after it. */
+  opLocation(location: Location): string {
+    return this.location(location);
+  }
+
+  /** What to call a resource. */
+  resourceName(resource: Resource): string {
+    return resource.name;
   }
 
   /** What to call a distinct attribute. */

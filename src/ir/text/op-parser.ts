@@ -211,11 +211,7 @@ export class OpParser extends AttributeParser {
   private genericOp(loc: Location): Operation {
     const { context } = this;
     const name = this.string();
-    const isForeign =
-      name !== "" && context.allowUnregisteredDialects && !(name.includes(".") && context.dialect(name));
-    const info =
-      context.lookupOp(name) ??
-      (isForeign ? context.unregisteredOp(name) : this.fail(unknownOpMessage(context, name), this.opOffset));
+    const info = context.genericOp(name) ?? this.fail(unknownOpMessage(context, name), this.opOffset);
     const operands = this.list("()", () => this.operand());
     const successors = this.at("[") ? this.list("[]", () => this.successor()) : [];
     const given = this.at("<") ? this.enclosed("<>", () => this.attribute()) : undefined;

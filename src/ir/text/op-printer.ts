@@ -3,7 +3,6 @@ import { Block } from "../block.ts";
 import { byName, formatEntries, type NamedAttribute } from "../builtin/attributes.ts";
 import { SEGMENT_SIZES } from "../declare/op-info.ts";
 import { Trait } from "../declare/traits.ts";
-import { formatLocation, type Location } from "../location.ts";
 import type { Operation } from "../operation.ts";
 import type { Region } from "../region.ts";
 import { Type } from "../type.ts";
@@ -109,7 +108,10 @@ export class OpPrinter {
   argument(argument: BlockArgument, attributes: readonly NamedAttribute[] = []): void {
     this.write(`${argument.printedName}: ${this.formatter.type(argument.type)}`);
     this.entries(attributes);
-    this.location(argument.loc);
+    if (!this.style.debugInfo) return;
+    // MLIR gives an argument's location an alias, and then spells it in place all the same.
+    this.formatter.location(argument.loc);
+    this.write(` loc(${argument.loc.format(this.formatter)})`);
   }
 
   /** Writes each item, with commas between. */
@@ -118,10 +120,6 @@ export class OpPrinter {
       if (i > 0) this.write(", ");
       print(item, i);
     }
-  }
-
-  private location(location: Location): void {
-    if (this.style.debugInfo) this.write(` ${formatLocation(location, this.formatter)}`);
   }
 
   /** `{ ... }` */
@@ -167,6 +165,8 @@ export class OpPrinter {
 
   /** An op from its name onwards. */
   operationWithoutResults(op: Operation): void {
+    // Spelt first, because an op's location is numbered before those inside it.
+    const location = this.style.debugInfo && this.formatter.opLocation(op.loc);
     const syntax = this.style.generic ? undefined : syntaxOf(op.info);
     if (syntax) {
       const { name } = op;
@@ -174,7 +174,7 @@ export class OpPrinter {
       this.write(isInDefault ? name.slice(this.defaultPrefix.length) : name);
       syntax.print(op, this);
     } else this.genericOp(op);
-    this.location(op.loc);
+    if (location) this.write(` loc(${location})`);
     if (this.pieces.length > PIECES_PER_CHUNK) this.flush();
   }
 

@@ -17,7 +17,7 @@ import { LocationAttr } from "../location.ts";
 import type { Type } from "../type.ts";
 import type { AttributeParser } from "./attribute-parser.ts";
 import { parseAffineMap, parseIntegerSet } from "./parse-affine.ts";
-import { parseDenseArray, parseDenseElements } from "./parse-dense.ts";
+import { parseDenseArray, parseDenseElements, parseDenseResource, parseSparseElements } from "./parse-dense.ts";
 import { parseDialectSymbol } from "./parse-dialect-symbol.ts";
 import { parseLocation } from "./parse-location.ts";
 import { parseLiteral, scalarFromLiteral } from "./parse-number.ts";
@@ -49,11 +49,14 @@ function parseStridedLayout(parser: AttributeParser): Attribute {
 }
 
 function parseDistinct(parser: AttributeParser): Attribute {
+  const start = parser.offset;
   const number = parser.enclosed("[]", () => (parser.atDigit() ? parser.bigInteger() : parser.expected("a number")));
-  return DistinctAttr.get(
-    number,
-    parser.enclosed("<>", () => (parser.at(">") ? parser.context.unit : parser.attribute())),
-  );
+  const referenced = parser.enclosed("<>", () => (parser.at(">") ? parser.context.unit : parser.attribute()));
+  const distinct = parser.distinctAttributes.get(number) ?? DistinctAttr.create(referenced);
+  if (distinct.referenced !== referenced)
+    parser.fail(`distinct[${number}] already holds ${distinct.referenced}`, start);
+  parser.distinctAttributes.set(number, distinct);
+  return distinct;
 }
 
 type KeywordParser = (parser: AttributeParser, type: Type | undefined) => Attribute;
@@ -83,6 +86,8 @@ const KEYWORDS = new Map<string | undefined, KeywordParser>([
   ["array", (parser) => parser.enclosed("<>", () => parseDenseArray(parser))],
   ["distinct", parseDistinct],
   ["dense", parseDenseElements],
+  ["dense_resource", parseDenseResource],
+  ["sparse", parseSparseElements],
   [
     "loc",
     (parser) =>

@@ -1,11 +1,11 @@
 import {
   CallSiteLocation,
   FileLocation,
-  FusedLocation,
+  fuseLocations,
   type Location,
   LocationAttr,
+  locationRange,
   NameLocation,
-  RangeLocation,
   SourceFile,
   UNKNOWN_LOCATION,
 } from "../location.ts";
@@ -17,7 +17,7 @@ function parsePosition(parser: AttributeParser, name: string): Location {
   if (!parser.accept("to")) return start;
   const endLine = parser.at(":") ? line : parser.integer();
   parser.expect(":");
-  return new RangeLocation(start, endLine, parser.integer());
+  return locationRange(start, endLine, parser.integer());
 }
 
 /** The inside of `loc(...)`. */
@@ -38,7 +38,7 @@ export function parseLocation(parser: AttributeParser): Location {
   }
   if (parser.accept("fused")) {
     const metadata = parser.at("<") ? parser.enclosed("<>", () => parser.attribute()) : undefined;
-    return new FusedLocation(parser.list("[]", inner), metadata);
+    return fuseLocations(parser.list("[]", inner), metadata);
   }
   if (!parser.at('"')) parser.expected("a location");
   const name = parser.string();

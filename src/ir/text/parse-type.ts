@@ -1,9 +1,6 @@
-import type { Attribute } from "../attribute.ts";
-import { AffineMapAttr, DictionaryAttr, IntegerAttr, StringAttr } from "../builtin/attributes.ts";
 import { isFloatName } from "../builtin/float-format.ts";
-import { DYNAMIC, type Layout, StridedLayoutAttr } from "../builtin/layout.ts";
+import { DYNAMIC } from "../builtin/layout.ts";
 import {
-  isMemRefType,
   MemRefType,
   type Shape,
   TensorType,
@@ -11,16 +8,16 @@ import {
   UnrankedTensorType,
   VectorType,
 } from "../builtin/shaped-types.ts";
+import { ComplexType, FloatType, FunctionType, IntegerType, OpaqueType, TupleType } from "../builtin/types.ts";
 import {
-  ComplexType,
-  FloatType,
-  FunctionType,
-  IntegerType,
-  isScalarType,
-  OpaqueType,
-  TupleType,
-} from "../builtin/types.ts";
-import { count } from "../diagnostics.ts";
+  type Container,
+  complexPart,
+  elementFault,
+  isLayout,
+  memRefFault,
+  SCALABLE_FAULT,
+  vectorShapeFault,
+} from "../builtin/well-formed.ts";
 import { MAX_RANK } from "../limits.ts";
 import type { Type } from "../type.ts";
 import type { AttributeParser } from "./attribute-parser.ts";
@@ -55,73 +52,40 @@ function parseOptionalShape(parser: AttributeParser): Shape | undefined {
   return undefined;
 }
 
-function parseElementType(parser: AttributeParser, container: string, isAllowed: (type: Type) => boolean): Type {
+function parseElementType(parser: AttributeParser, container: Container): Type {
   const start = parser.offset;
   const type = parser.type();
-  return isAllowed(type) ? type : parser.fail(`a ${container} cannot have elements of type ${type}`, start);
-}
-
-const isBuiltin = ({ kind }: Type | Attribute): boolean => kind.startsWith("builtin.");
-const isPlainData = (type: Type): boolean =>
-  isScalarType(type) || type instanceof ComplexType || type instanceof VectorType;
-
-function isLayout(attribute: Attribute | undefined): attribute is Layout {
-  return attribute instanceof AffineMapAttr || attribute instanceof StridedLayoutAttr;
+  const fault = elementFault(container, type);
+  return fault ? parser.fail(fault, start) : type;
 }
 
 function parseMemRef(parser: AttributeParser): Type {
   const start = parser.offset;
   const shape = parseOptionalShape(parser);
-  const elementType = parseElementType(
-    parser,
-    "memref",
-    (type) => isPlainData(type) || isMemRefType(type) || !isBuiltin(type),
-  );
+  const elementType = parseElementType(parser, "memref");
   const suffixes = parser.accept(",") ? parser.commaSeparated(() => parser.attribute()) : [];
   const layout = isLayout(suffixes[0]) ? suffixes[0] : undefined;
   const [space, extra] = suffixes.slice(layout ? 1 : 0);
   if (extra || isLayout(space))
     parser.fail("a memref has at most one layout, and then at most one memory space", start);
-  if (space && isBuiltin(space) && ![IntegerAttr, StringAttr, DictionaryAttr].some((kind) => space instanceof kind)) {
-    parser.fail(`${space} cannot be a memory space`, start);
-  }
-  if (!shape)
-    return layout
-      ? parser.fail("an unranked memref cannot have a layout", start)
-      : UnrankedMemRefType.get(elementType, space);
-  const layoutRank = layout instanceof AffineMapAttr ? layout.value.dimCount : (layout?.strides ?? shape).length;
-  if (layoutRank !== shape.length)
-    parser.fail(`this memref has ${count(shape.length, "dimension")}, but its layout has ${layoutRank}`, start);
-  return MemRefType.get(shape, elementType, layout, space);
+  const fault = memRefFault(shape, layout, space);
+  if (fault) parser.fail(fault, start);
+  return shape ? MemRefType.get(shape, elementType, layout, space) : UnrankedMemRefType.get(elementType, space);
 }
 
 function parseVector(parser: AttributeParser): Type {
   const start = parser.offset;
   const shape = parseDimensions(parser);
-  if (parser.at("[")) parser.fail("scalable vectors are not supported; give each dimension a fixed size");
-  if (shape.some((extent) => extent <= 0))
-    parser.fail("each dimension of a vector needs a fixed size of at least 1", start);
-  return VectorType.get(
-    shape,
-    parseElementType(parser, "vector", (type) => isScalarType(type) || !isBuiltin(type)),
-  );
+  if (parser.at("[")) parser.fail(SCALABLE_FAULT);
+  const fault = vectorShapeFault(shape);
+  return fault ? parser.fail(fault, start) : VectorType.get(shape, parseElementType(parser, "vector"));
 }
 
 function parseTensor(parser: AttributeParser): Type {
   const shape = parseOptionalShape(parser);
-  const elementType = parseElementType(
-    parser,
-    "tensor",
-    (type) => isPlainData(type) || type instanceof OpaqueType || !isBuiltin(type),
-  );
+  const elementType = parseElementType(parser, "tensor");
   if (!shape) return UnrankedTensorType.get(elementType);
   return TensorType.get(shape, elementType, parser.accept(",") ? parser.attribute() : undefined);
-}
-
-function parseComplex(parser: AttributeParser): Type {
-  const test = (type: Type): type is IntegerType | FloatType =>
-    type instanceof IntegerType || type instanceof FloatType;
-  return ComplexType.get(parser.typeThatIs({ description: "an integer or a float", test }));
 }
 
 /** What reads the inside of `name<...>`. */
@@ -129,7 +93,7 @@ const CONTAINERS = new Map<string | undefined, (parser: AttributeParser) => Type
   ["memref", parseMemRef],
   ["vector", parseVector],
   ["tensor", parseTensor],
-  ["complex", parseComplex],
+  ["complex", (parser) => ComplexType.get(parser.typeThatIs(complexPart))],
   ["tuple", (parser) => TupleType.get(parser.context, parser.at(">") ? [] : parser.types())],
 ]);
 

@@ -9,6 +9,7 @@ import type { Type } from "../type.ts";
 import { verify } from "../verifier.ts";
 import { AttributeParser } from "./attribute-parser.ts";
 import { AwaitedLocation, OpParser } from "./op-parser.ts";
+import { parseResourceSection } from "./resource-section.ts";
 
 function parseAlias<T>(parser: OpParser, sigil: "#" | "!", aliases: Map<string, T>, parseValue: () => T): void {
   const start = parser.offset;
@@ -55,13 +56,19 @@ export function parseModule(context: Context, text: string, options: ParseOption
     while (!parser.atEnd) {
       if (parser.at("#")) parseAlias(parser, "#", parser.attributeAliases, () => parser.attribute());
       else if (parser.at("!")) parseAlias(parser, "!", parser.typeAliases, () => parser.type());
+      else if (parser.at("{-#")) parseResourceSection(parser);
       else block.insert(parser.operation());
     }
   });
   parser.scopes.finish();
   if (parser.hasAwaitedLocations) resolveLocations(parser, bodyRegion);
+  return finishModule(context, file, bodyRegion, options);
+}
 
-  const only = block.first === block.last ? ModuleOp.match(block.first) : undefined;
+/** The verified module for the top level of a file. */
+export function finishModule(context: Context, file: SourceFile, bodyRegion: Region, options: ParseOptions): Operation {
+  const { first, last } = bodyRegion.entry;
+  const only = first === last ? ModuleOp.match(first) : undefined;
   const { op: module } = only ?? ModuleOp.build(context, new FileLocation(file, 0, 0), { bodyRegion });
   module.remove();
   if (options.verify ?? true) verify(module);

@@ -1,12 +1,15 @@
 import { Trait } from "../declare/traits.ts";
 import type { Operation } from "../operation.ts";
-import { AliasingFormatter } from "./aliases.ts";
-import { Formatter } from "./formatter.ts";
+import { FileFormatter } from "./aliases.ts";
+import type { ElementsStyle } from "./formatter.ts";
 import { OpPrinter, type PrintStyle } from "./op-printer.ts";
+import { formatResourceSection } from "./resource-section.ts";
 import { NameScope } from "./value-names.ts";
 
 /** How to write an op. */
-export interface PrintOptions extends PrintStyle {
+export interface PrintOptions extends PrintStyle, ElementsStyle {
+  /** Numbers the values of all regions in one run, as the generic form does. */
+  readonly uniqueNames?: boolean;
   /** Spells every attribute in place, with no aliases. An op that is inside another always is. */
   readonly localScope?: boolean;
 }
@@ -17,13 +20,19 @@ export function printChunks(op: Operation, options: PrintOptions = {}): string[]
   while (root.parentOp && !root.hasTrait(Trait.IsolatedFromAbove)) root = root.parentOp;
   const names = new NameScope(!options.generic);
   names.nameResults(root);
-  if (options.generic) names.nameUniquely(root);
+  if (options.generic || options.uniqueNames) names.nameUniquely(root);
   else names.nameInside(root);
 
-  const aliases = op.parentOp || options.localScope ? undefined : new AliasingFormatter();
-  const printer = new OpPrinter(aliases ?? Formatter.plain, options);
-  printer.operation(op);
-  return [aliases?.definitions ?? "", ...printer.flush(), op.parentOp ? "" : "\n"];
+  const localScope = options.localScope || op.parentOp !== undefined;
+  const printWith = (formatter: FileFormatter): string[] => {
+    const printer = new OpPrinter(formatter, options);
+    printer.operation(op);
+    const renumbered = formatter.renumbered();
+    if (renumbered) return printWith(renumbered);
+    const ending = localScope ? [] : [formatter.definitions("after"), ...formatResourceSection(formatter.resources)];
+    return [formatter.definitions("before"), ...printer.flush(), op.parentOp ? "" : "\n", ...ending];
+  };
+  return printWith(new FileFormatter(op.context, { ...options, localScope }));
 }
 
 /** The text of an op, as MLIR prints it. The custom forms rely on the op being valid; the generic form does not. */

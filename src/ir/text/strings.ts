@@ -21,11 +21,16 @@ export function bytesToString(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => String.fromCharCode(byte < 0x80 ? byte : 0xdc00 + byte)).join("");
 }
 
-const HEX_BYTES = Array.from({ length: 256 }, (_, byte) => byte.toString(16).toUpperCase().padStart(2, "0"));
+const HEX_DIGITS = encoder.encode("0123456789ABCDEF");
 
 /** Two upper-case digits for each byte. */
 export function bytesToHex(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => HEX_BYTES[byte]).join("");
+  const digits = new Uint8Array(2 * bytes.length);
+  for (let i = 0; i < bytes.length; i++) {
+    digits[2 * i] = HEX_DIGITS[bytes[i] >> 4];
+    digits[2 * i + 1] = HEX_DIGITS[bytes[i] & 15];
+  }
+  return decoder.decode(digits);
 }
 
 /** The bytes of a string such as `0x0AFF`, if it is one. */

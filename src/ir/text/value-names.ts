@@ -19,10 +19,11 @@ export class NameScope {
   constructor(
     private readonly useHints: boolean,
     private readonly parent: NameScope | undefined = undefined,
+    countFrom: NameScope | undefined = parent,
   ) {
-    this.nextValue = parent?.nextValue ?? 0;
-    this.nextArgument = parent?.nextArgument ?? 0;
-    this.nextSuffix = parent?.nextSuffix ?? 0;
+    this.nextValue = countFrom?.nextValue ?? 0;
+    this.nextArgument = countFrom?.nextArgument ?? 0;
+    this.nextSuffix = countFrom?.nextSuffix ?? 0;
   }
 
   /** Names everything in the regions of `op`, with each region starting afresh from this scope. */
@@ -36,10 +37,16 @@ export class NameScope {
 
   /** Names everything inside `root` with one run of numbers, last region first, as the generic form has it. */
   nameUniquely(root: Operation): void {
-    const pending = [...root.regions];
-    for (let region = pending.pop(); region; region = pending.pop()) {
-      this.nameRegion(region);
-      region.forEachOp((child) => pending.push(...child.regions));
+    const pending = root.regions.map((region): [Region, NameScope] => [region, this]);
+    let previous: NameScope = this;
+    for (let next = pending.pop(); next; next = pending.pop()) {
+      const [region, parent] = next;
+      const scope = new NameScope(this.useHints, parent, previous);
+      scope.nameRegion(region);
+      region.forEachOp((child) => {
+        for (const inner of child.regions) pending.push([inner, scope]);
+      });
+      previous = scope;
     }
   }
 

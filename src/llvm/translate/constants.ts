@@ -5,6 +5,7 @@ import {
   type Attribute,
   bitsOf,
   DenseElementsAttr,
+  ElementsAttr,
   elementTypeOf,
   FloatAttr,
   IntegerAttr,
@@ -69,9 +70,11 @@ export class ConstantTranslator {
       const members = value.elements.map((member, i) => this.of(llvm.memberType(type, i) ?? type, member));
       return addon.aggregateConstant(target, members);
     }
-    if (value instanceof DenseElementsAttr) {
-      if (value.isSplat) return addon.splatConstant(target, this.splatElement(type, value));
-      return addon.dataConstant(target, withWidthOf(llvm.flattenType(type).element, value).bytes);
+    if (value instanceof ElementsAttr) {
+      const dense = value.toDense();
+      if (typeof dense === "string") return this.emitter.fail(`has a value that ${dense}`);
+      if (dense.isSplat) return addon.splatConstant(target, this.splatElement(type, dense));
+      return addon.dataConstant(target, withWidthOf(llvm.flattenType(type).element, dense).bytes);
     }
     if (llvm.ZeroAttr.is(value)) return api.Constant.getNullValue(target);
     return llvm.UndefAttr.is(value) ? api.UndefValue.get(target) : addon.poison(target);

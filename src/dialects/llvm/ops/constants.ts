@@ -2,8 +2,10 @@ import {
   ArrayAttr,
   type Attribute,
   anyAttr,
-  DenseElementsAttr,
+  ComplexType,
   defineOp,
+  denseScalarType,
+  ElementsAttr,
   type Explicit,
   FloatAttr,
   FloatType,
@@ -40,20 +42,22 @@ function holdsScalar(type: Type, scalar: Type): boolean {
   return type instanceof IntegerType;
 }
 
-function holdsElements(type: Type, value: DenseElementsAttr): boolean {
+function holdsElements(type: Type, { type: { elementType, elementCount } }: ElementsAttr): boolean {
   const { element, count } = flattenType(type);
-  const parts = value.scalarsPerElement === 2 && element instanceof LLVMStructType ? element.body : [element];
+  const scalarType = denseScalarType(elementType);
+  const partCount = elementType instanceof ComplexType ? 2 : 1;
+  const parts = partCount === 2 && element instanceof LLVMStructType ? element.body : [element];
   return (
-    count === value.type.elementCount &&
-    parts.length === value.scalarsPerElement &&
-    parts.every((part) => holdsScalar(part, value.scalarType))
+    count === elementCount &&
+    parts.length === partCount &&
+    parts.every((part) => scalarType && holdsScalar(part, scalarType))
   );
 }
 
 /** Whether `value` describes a constant of `type`. */
 export function isConstantOfType(value: Attribute, type: Type): boolean {
   if (value instanceof IntegerAttr || value instanceof FloatAttr) return holdsScalar(type, value.type);
-  if (value instanceof DenseElementsAttr) return holdsElements(type, value);
+  if (value instanceof ElementsAttr) return holdsElements(type, value);
   if (value instanceof StringAttr)
     return type === LLVMArrayType.get(type.context.i8, stringToBytes(value.value).length);
   if (value instanceof SymbolRefAttr) return type instanceof LLVMPointerType;

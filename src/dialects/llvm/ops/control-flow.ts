@@ -13,6 +13,7 @@ import {
   type OpParser,
   type OpPrinter,
   optional,
+  requiredWithDefault,
   signlessInteger,
   successor,
   Trait,
@@ -22,7 +23,6 @@ import {
   VectorType,
   type Verdict,
   variadic,
-  withDefault,
 } from "../../../ir/index.ts";
 import { LoopAnnotationAttr } from "../metadata.ts";
 import { checkGroups, parseGroup, splitGroups, type TypedNames } from "../operand-groups.ts";
@@ -116,7 +116,7 @@ export const SwitchOp = defineOp("llvm.switch", {
   successors: { defaultDestination: successor, caseDestinations: variadic(successor) },
   properties: {
     case_values: optional(attributeOf("dense integers", DenseElementsAttr)),
-    case_operand_segments: withDefault(i32ArrayAttr, []),
+    case_operand_segments: requiredWithDefault(i32ArrayAttr, []),
     branch_weights: optional(i32ArrayAttr),
   },
   traits,

@@ -11,6 +11,7 @@ import {
   ModuleOp,
   opError,
   optional,
+  requiredWithDefault,
   StringAttr,
   SymbolRefAttr,
   stringToBytes,
@@ -20,7 +21,7 @@ import {
   unitAttr,
   withDefault,
 } from "../../../ir/index.ts";
-import { acceptCase, Linkage, UnnamedAddr, Visibility } from "../enums.ts";
+import { acceptCase, Linkage, LinkageAttr, UnnamedAddr, Visibility } from "../enums.ts";
 import { KEYWORD_PROPERTIES, keywordUnless, symbolProperties } from "../symbols.ts";
 import { anyPointer, isCompatibleType, memberOfAggregate } from "../type-rules.ts";
 import { LLVMArrayType } from "../types.ts";
@@ -33,6 +34,7 @@ export const GlobalOp = defineOp("llvm.mlir.global", {
   summary: "Defines a variable or constant of the module, with a value or with a region that computes one.",
   properties: {
     ...symbolProperties,
+    linkage: requiredWithDefault(LinkageAttr, "external"),
     global_type: typeAttr(anyType),
     constant: unitAttr,
     thread_local_: unitAttr,

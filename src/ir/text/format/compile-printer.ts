@@ -1,6 +1,6 @@
 import type { Block } from "../../block.ts";
 import type { OpInfo, PropertyField } from "../../declare/op-info.ts";
-import { unitAttr } from "../../declare/property-kinds.ts";
+import { nativeFlag, unitAttr } from "../../declare/property-kinds.ts";
 import type { Operation } from "../../operation.ts";
 import { Region } from "../../region.ts";
 import type { Type } from "../../type.ts";
@@ -165,7 +165,7 @@ class PrinterCompiler {
 
 /** Whether an element is a unit property, which its optional group sets by being there. */
 export function isFlag(element: Element): element is Extract<Element, { kind: "property" }> {
-  return element.kind === "property" && element.field.rule === unitAttr;
+  return element.kind === "property" && (element.field.rule === unitAttr || element.field.rule === nativeFlag);
 }
 
 function withoutFlags(elements: readonly Element[]): Element[] {

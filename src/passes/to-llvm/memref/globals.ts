@@ -3,7 +3,7 @@ import * as memref from "../../../dialects/memref/index.ts";
 import {
   ArrayAttr,
   type Attribute,
-  DenseElementsAttr,
+  ElementsAttr,
   type MemRefType,
   NO_MATCH,
   type Type,
@@ -23,8 +23,9 @@ function storageType(rewriter: LLVMRewriter, { shape, elementType }: MemRefType)
 
 /** A global of rank 0 holds a bare element. */
 function initialValue(value: Attribute, rank: number): Attribute {
-  if (rank > 0 || !(value instanceof DenseElementsAttr)) return value;
-  return value.scalarsPerElement === 1 ? value.at(0) : ArrayAttr.get(value.context, value.toArray());
+  const dense = rank === 0 && value instanceof ElementsAttr ? value.toDense() : undefined;
+  if (typeof dense !== "object") return value;
+  return dense.scalarsPerElement === 1 ? dense.at(0) : ArrayAttr.get(value.context, dense.toArray());
 }
 
 export const lowerGlobal = llvmPattern(memref.GlobalOp, (global, _, rewriter) => {
