@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <time.h>
 
 // Runs the iterations from `begin` up to `end`, which are piece number `piece` of the loop.
 typedef void LoopBody(void *captures, int64_t piece, int64_t begin, int64_t end);
@@ -43,6 +44,8 @@ typedef struct {
   LoopBody *body;
   void *captures;
   int64_t iterations, pieces, shareCount;
+  // How many pieces the calling thread ran, and in what time.
+  int64_t callerPieces, callerTime;
   Share shares[MOST_SHARES];
 } Loop;
 
@@ -53,17 +56,49 @@ static int64_t startOf(int64_t part, int64_t parts, int64_t total) {
   return part * (total / parts) + part * (total % parts) / parts;
 }
 
+static int64_t nanoseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static void runPiece(const Loop *loop, int64_t piece) {
+  loop->body(loop->captures, piece, startOf(piece, loop->pieces, loop->iterations),
+             startOf(piece + 1, loop->pieces, loop->iterations));
+}
+
 // A thread begins with its own share, so a loop that runs again finds its data in the same core's cache. It then helps
 // with the others, which evens out triangular loops and threads that start late.
 static void takePieces(void *data) {
   Loop *loop = data;
-  int64_t own = openmp.threadNumber();
+  int64_t own = openmp.threadNumber(), start = nanoseconds(), taken = 0;
   for (int64_t i = 0; i < loop->shareCount; ++i) {
     Share *share = &loop->shares[(own + i) % loop->shareCount];
-    for (int64_t piece; share->next < share->end && (piece = share->next++) < share->end;)
-      loop->body(loop->captures, piece, startOf(piece, loop->pieces, loop->iterations),
-                 startOf(piece + 1, loop->pieces, loop->iterations));
+    for (int64_t piece; share->next < share->end && (piece = share->next++) < share->end; ++taken)
+      runPiece(loop, piece);
   }
+  if (own != 0) return;
+  loop->callerPieces = taken;
+  loop->callerTime = nanoseconds() - start;
+}
+
+// On a busy machine, a loop of microseconds can wait milliseconds for a thread that has no core. So each caller keeps
+// account of the nanoseconds that threads have saved it, and when that runs out, does without them for a while.
+enum { FIRST_CREDIT = 500000, MOST_CREDIT = 10000000, REST_PER_LOSS = 32, LONGEST_REST = 1000000000 };
+static _Thread_local struct {
+  int64_t credit, restUntil;
+} account = {FIRST_CREDIT, 0};
+
+// A loop with this much work takes longer than such a wait.
+static const uint64_t LONG_WORK = 1 << 28;
+
+static void settleAccount(const Loop *loop, int64_t start, int64_t end) {
+  if (loop->callerPieces == 0) return;
+  int64_t alone = loop->callerTime * loop->pieces / loop->callerPieces;
+  account.credit = least(account.credit + alone - (end - start), MOST_CREDIT);
+  if (account.credit >= 0) return;
+  account.restUntil = end + least((FIRST_CREDIT - account.credit) * REST_PER_LOSS, LONGEST_REST);
+  account.credit = FIRST_CREDIT;
 }
 
 // Runs all the iterations and tells in how many pieces. With `threads` 0, OpenMP chooses their number.
@@ -83,11 +118,19 @@ EXPORT int64_t memrefParallelFor(LoopBody *body, void *captures, int64_t iterati
   loop.captures = captures;
   loop.iterations = iterations;
   loop.pieces = least(iterations, least(threads * PIECES_PER_THREAD, MOST_PIECES));
+  int64_t start = nanoseconds();
+  if (start < account.restUntil && work < LONG_WORK) {
+    // The same pieces, so that the result of a reduction does not depend on timing.
+    for (int64_t piece = 0; piece < loop.pieces; ++piece) runPiece(&loop, piece);
+    return loop.pieces;
+  }
+
   loop.shareCount = least(threads, MOST_SHARES);
   for (int64_t i = 0; i < loop.shareCount; ++i) {
     atomic_init(&loop.shares[i].next, startOf(i, loop.shareCount, loop.pieces));
     loop.shares[i].end = startOf(i + 1, loop.shareCount, loop.pieces);
   }
   openmp.parallel(takePieces, &loop, threads, 0);
+  settleAccount(&loop, start, nanoseconds());
   return loop.pieces;
 }
