@@ -50,10 +50,23 @@ class NameTable<Name extends string> {
   parse(parser: AttributeParser): Name {
     const start = parser.offset;
     const name = parser.at('"') ? parser.string() : parser.keyword(this.description);
-    const names = this.entries.map((entry) => entry[0]);
-    const hint = (): string => didYouMean(name, names) || `; the choices are ${names.join(", ")}`;
-    return this.find(name)?.[0] ?? parser.fail(`'${name}' is not ${this.description}${hint()}`, start);
+    const entry = this.find(name);
+    if (entry) return entry[0];
+    const names = this.entries.map(([known]) => known);
+    const hint = didYouMean(name, names) || `; the choices are ${names.join(", ")}`;
+    return parser.fail(`'${name}' is not ${this.description}${hint}`, start);
   }
+}
+
+/** Answers from memory after the first time. Bigint arithmetic allocates, and a program uses few combinations of flags. */
+function remembering<T>(compute: (mask: bigint) => T): (mask: bigint) => T {
+  const known = new Map<number | bigint, T>();
+  return (mask) => {
+    const key = mask <= Number.MAX_SAFE_INTEGER ? Number(mask) : mask;
+    let answer = known.get(key);
+    if (answer === undefined) known.set(key, (answer = compute(mask)));
+    return answer;
+  };
 }
 
 /** One of several cases. `description` completes "must be ...". */
@@ -80,22 +93,22 @@ export function bitmask<const Name extends string>(
   const groups = table.entries.filter((entry) => entry[1] !== 0n && !flags.includes(entry));
   const toNumber = (names: readonly Name[]): bigint => names.reduce((mask, name) => mask | table.numberOf(name), 0n);
   const flagsOf = (mask: bigint): Name[] => flags.flatMap(([name, bit]) => (mask & bit ? [name] : []));
+  const spell = remembering((mask) => {
+    if (mask === 0n) return table.entries.find(([, bits]) => bits === 0n)?.[0] ?? "";
+    const whole = groups.flatMap(([name, bits]) => ((mask & bits) === bits ? [name] : []));
+    return [...whole, ...flagsOf(mask & ~toNumber(whole))].join(separator);
+  });
   return {
     description,
     toNumber,
-    fromNumber: (mask) => (toNumber(flagsOf(mask)) === mask ? flagsOf(mask) : undefined),
+    fromNumber: remembering((mask) => (toNumber(flagsOf(mask)) === mask ? flagsOf(mask) : undefined)),
     isNext: (parser) => table.find(parser.peekKeyword()) !== undefined,
     parse: (parser) => {
       const names = [table.parse(parser)];
       while (parser.accept(separator.trim())) names.push(table.parse(parser));
       return flagsOf(toNumber(names));
     },
-    format: (names) => {
-      const mask = toNumber(names);
-      if (mask === 0n) return table.entries.find(([, bits]) => bits === 0n)?.[0] ?? "";
-      const whole = groups.flatMap(([name, bits]) => ((mask & bits) === bits ? [name] : []));
-      return [...whole, ...flagsOf(mask & ~toNumber(whole))].join(separator);
-    },
+    format: (names) => spell(toNumber(names)),
   };
 }
 
