@@ -3,6 +3,7 @@ import { builtin } from "./builtin/ops.ts";
 import { FloatType, IndexType, IntegerType, NoneType } from "./builtin/types.ts";
 import type { Dialect } from "./declare/dialect.ts";
 import { OpInfo } from "./declare/op-info.ts";
+import { ValidSignatures } from "./declare/valid-signatures.ts";
 import type { Diagnostic } from "./diagnostics.ts";
 import { type Key, type Uniqued, type UniquedClass, Uniquer } from "./uniqued.ts";
 
@@ -20,6 +21,8 @@ export interface ContextOptions {
 export class Context {
   /** The number of types and attributes made so far. */
   uniquedCount = 0;
+  /** For the verifier alone. */
+  readonly validSignatures: ValidSignatures = new ValidSignatures();
   private readonly uniquer = new Uniquer();
   private readonly dialectsByName = new Map<string, Dialect>();
   private readonly unregisteredOps = new Map<string, OpInfo>();

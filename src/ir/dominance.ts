@@ -54,17 +54,24 @@ export class DominatorTree {
     const { blocks, parents } = this;
     let changed = false;
     for (let i = 1; i < blocks.length; i++) {
-      const known: number[] = [];
-      for (let edge = blocks[i].firstUse; edge; edge = edge.next) {
-        const predecessor = this.positions.get(edge.owner.block);
-        if (predecessor !== undefined && parents[predecessor] >= 0) known.push(predecessor);
-      }
-      // Going from the deepest predecessor upwards climbs the tree once, however many edges meet here.
-      const parent = known.sort((a, b) => b - a).reduce((a, b) => this.commonAncestor(a, b));
+      const parent = this.meetOfPredecessors(blocks[i]);
       changed ||= parent !== parents[i];
       parents[i] = parent;
     }
     return changed;
+  }
+
+  private meetOfPredecessors(block: Block): number {
+    const known: number[] = [];
+    for (let edge = block.firstUse; edge; edge = edge.next) {
+      const predecessor = this.positions.get(edge.owner.block);
+      if (predecessor !== undefined && this.parents[predecessor] >= 0) known.push(predecessor);
+    }
+    // Going from the deepest predecessor upwards climbs the tree once, however many edges meet here.
+    if (known.length > 2) known.sort((a, b) => b - a);
+    let meet = known[0];
+    for (let i = 1; i < known.length; i++) meet = this.commonAncestor(meet, known[i]);
+    return meet;
   }
 
   private commonAncestor(a: number, b: number): number {
@@ -87,7 +94,8 @@ export class DominatorTree {
 
   /** Whether every path to `b` goes through `a`, which holds when there is no path at all. */
   dominates(a: Block, b: Block): boolean {
-    const [i, j] = [this.positions.get(a), this.positions.get(b)];
+    const i = this.positions.get(a);
+    const j = this.positions.get(b);
     if (i === undefined || j === undefined) return j === undefined;
     return this.enter[i] <= this.enter[j] && this.enter[j] < this.enter[i] + this.sizes[i];
   }

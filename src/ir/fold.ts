@@ -35,14 +35,14 @@ export function defineFold<S extends Signature>(
 
 /** Whether `op` does nothing but give a constant. */
 export function isConstantOp(op: Operation): boolean {
-  return op.info.declaration.constant !== undefined;
+  return op.info.hooks.constant !== undefined;
 }
 
 /** The constant that a value or fold result is known to be. */
 export function constantOf(value: FoldResult): Attribute | undefined {
   if (!(value instanceof Value)) return value;
   const op = value.definingOp;
-  return op?.info.declaration.constant?.(op.info.view(op));
+  return op?.info.hooks.constant?.(op.info.view(op));
 }
 
 /** The integer or index that a value or fold result is known to be. */

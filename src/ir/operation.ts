@@ -18,6 +18,10 @@ export type Properties = readonly (Attribute | undefined)[];
 /** Tells a walk not to enter the op's regions. */
 export const SKIP: unique symbol = Symbol("skip");
 
+function unlinkAll(uses: readonly (Use | Use<Block>)[]): void {
+  for (let i = 0; i < uses.length; i++) uses[i].unlink();
+}
+
 /** Any op. What it means is in `info`; typed access comes from its definition's `match`. */
 export class Operation {
   block: Block | undefined = undefined;
@@ -25,6 +29,8 @@ export class Operation {
   next: Operation | undefined = undefined;
   /** Grows along the block, while the block's numbering is valid. */
   order = 0;
+  /** Where a worklist last put this op. A field, because a map of every op costs more than most rewrites. */
+  worklistPosition = 0;
   operandUses: readonly Use[] = NONE;
   successorUses: readonly Use<Block>[] = NONE;
   results: readonly Value[] = NONE;
@@ -44,12 +50,14 @@ export class Operation {
     if (operands.length > 0) this.setOperands(operands);
     if (resultTypes.length > 0) this.defineResults(resultTypes);
     if (successors.length > 0) this.successorUses = successors.map((block, i) => new Use(this, i, block));
-    for (const region of regions) region.parentOp = this;
+    for (let i = 0; i < regions.length; i++) regions[i].parentOp = this;
   }
 
   /** Gives results to an op that was made without, because their types follow from the rest of it. */
   defineResults(types: readonly Type[]): void {
-    this.results = types.map((type, i) => new Value(type, this, i));
+    const results = new Array<Value>(types.length);
+    for (let i = 0; i < types.length; i++) results[i] = new Value(types[i], this, i);
+    this.results = results;
   }
 
   get name(): string {
@@ -75,8 +83,10 @@ export class Operation {
 
   /** Replaces the whole operand list. To resize one of several groups, assign to it through a typed view. */
   setOperands(operands: readonly Value[]): void {
-    for (const use of this.operandUses) use.unlink();
-    this.operandUses = operands.map((value, i) => new Use(this, i, value));
+    unlinkAll(this.operandUses);
+    const uses = new Array<Use>(operands.length);
+    for (let i = 0; i < operands.length; i++) uses[i] = new Use(this, i, operands[i]);
+    this.operandUses = uses;
   }
 
   get successors(): Block[] {
@@ -85,7 +95,9 @@ export class Operation {
 
   /** Whether any result is used. */
   get hasUses(): boolean {
-    return this.results.some((result) => result.hasUses);
+    const { results } = this;
+    for (let i = 0; i < results.length; i++) if (results[i].hasUses) return true;
+    return false;
   }
 
   /** An inherent or discardable attribute. */
@@ -130,12 +142,12 @@ export class Operation {
 
   /** Visits this op and then those inside it. `visit` may erase the op it is given, if it returns `SKIP`. */
   walk(visit: (op: Operation) => unknown): void {
-    if (visit(this) !== SKIP) for (const region of this.regions) region.walk(visit);
+    if (visit(this) !== SKIP) for (let i = 0; i < this.regions.length; i++) this.regions[i].walk(visit);
   }
 
   /** Visits the ops inside this one and then itself. `visit` may erase the op it is given. */
   walkPostOrder(visit: (op: Operation) => void): void {
-    for (const region of this.regions) region.walkPostOrder(visit);
+    for (let i = 0; i < this.regions.length; i++) this.regions[i].walkPostOrder(visit);
     visit(this);
   }
 
@@ -146,9 +158,9 @@ export class Operation {
 
   /** Withdraws every use that this op, or an op inside it, makes of a value or block. */
   dropReferences(): void {
-    for (const use of this.operandUses) use.unlink();
-    for (const use of this.successorUses) use.unlink();
-    for (const region of this.regions) for (const block of region.blocks) block.dropReferences();
+    unlinkAll(this.operandUses);
+    unlinkAll(this.successorUses);
+    for (let i = 0; i < this.regions.length; i++) for (const block of this.regions[i].blocks) block.dropReferences();
   }
 
   /** Removes the op for good. Nothing may go on using its results. */

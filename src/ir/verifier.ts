@@ -1,10 +1,12 @@
 import type { Block } from "./block.ts";
 import type { DictionaryAttr } from "./builtin/attributes.ts";
+import type { Context } from "./context.ts";
 import type { Verdict } from "./declare/declaration.ts";
 import type { AttributeSite } from "./declare/dialect.ts";
 import { BranchLike } from "./declare/interfaces.ts";
 import { checkInvariants } from "./declare/invariants.ts";
 import { Trait } from "./declare/traits.ts";
+import type { ValidSignatures } from "./declare/valid-signatures.ts";
 import { CompileError, count, type Diagnostic, errorAt, noteAt, opError } from "./diagnostics.ts";
 import { Dominance } from "./dominance.ts";
 import { UNKNOWN_LOCATION } from "./location.ts";
@@ -40,15 +42,20 @@ export function checkDialectAttributes(attributes: DictionaryAttr, site: Attribu
   return undefined;
 }
 
+function haveSameTypes(a: readonly Value[], b: readonly Value[]): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i].type !== b[i].type) return false;
+  return true;
+}
+
 function checkSuccessors(op: Operation): Verdict {
   if (op.next) return "has successors, so it must end its block";
   const branch = BranchLike.of(op);
   for (const { index, value: block } of op.successorUses) {
     if (block.region !== op.parentRegion) return "branches to a block of another region";
-    const passed = branch && typesOf(branch.operandsFor(index));
-    const verdict =
-      passed && checkTypesMatch("passes", "value", passed, `successor #${index} takes`, typesOf(block.arguments));
-    if (verdict) return verdict;
+    const passed = branch?.operandsFor(index);
+    if (passed && !haveSameTypes(passed, block.arguments))
+      return checkTypesMatch("passes", "value", typesOf(passed), `successor #${index} takes`, typesOf(block.arguments));
   }
   return undefined;
 }
@@ -64,14 +71,23 @@ function checkSymbol(op: Operation): Verdict {
     : undefined;
 }
 
-function checkOp(op: Operation): Verdict {
+/** Where the declared rules see nothing but an op's signature, ops that share one are checked once between them. */
+function checkDeclaredRules(op: Operation, valid: ValidSignatures): Verdict {
+  if (op.regions.length > 0 || op.info.hooks.parents) return checkInvariants(op);
+  if (valid.has(op)) return undefined;
+  const verdict = checkInvariants(op);
+  if (!verdict) valid.add(op);
+  return verdict;
+}
+
+function checkOp(op: Operation, context: Context): Verdict {
   const { info } = op;
   const verdict =
-    (op.attributes.isEmpty ? undefined : checkDialectAttributes(op.attributes, { on: "op", op })) ??
-    (info.isRegistered ? checkInvariants(op) : undefined) ??
+    (op.attributes === context.emptyDictionary ? undefined : checkDialectAttributes(op.attributes, { on: "op", op })) ??
+    (info.isRegistered ? checkDeclaredRules(op, context.validSignatures) : undefined) ??
     (op.next && op.hasTrait(Trait.Terminator) ? "must end its block" : undefined) ??
     (op.hasTrait(Trait.Symbol) ? checkSymbol(op) : undefined) ??
-    info.declaration.verify?.(info.view(op));
+    info.hooks.verify?.(info.view(op));
   return verdict ?? (op.successorUses.length > 0 ? checkSuccessors(op) : undefined);
 }
 
@@ -94,13 +110,16 @@ function definitionNote(value: Value): Diagnostic {
 /** Verifies an op that is isolated from above, with all inside it. Each such op reports its first fault. */
 class Verifier {
   private readonly dominance = new Dominance();
+  private readonly context: Context;
 
   constructor(
     private readonly root: Operation,
     private readonly faults: Diagnostic[],
     /** The ops that name symbols, waiting for the rest of their table. */
     private symbolUsers: Operation[],
-  ) {}
+  ) {
+    this.context = root.context;
+  }
 
   private passes(op: Operation, verdict: Verdict): boolean {
     if (verdict) this.faults.push(typeof verdict === "string" ? opError(op, verdict) : verdict);
@@ -108,17 +127,18 @@ class Verifier {
   }
 
   verify(op: Operation): boolean {
-    if (!this.passes(op, checkOp(op))) return false;
-    const { declaration } = op.info;
-    if (declaration.verifySymbolUses) this.symbolUsers.push(op);
-    if (op.regions.length === 0) return true;
+    if (!this.passes(op, checkOp(op, this.context))) return false;
+    if (op.info.hooks.verifySymbolUses) this.symbolUsers.push(op);
+    return op.regions.length === 0 || this.verifyInside(op);
+  }
 
+  private verifyInside(op: Operation): boolean {
     const outerUsers = this.symbolUsers;
     const isTable = op.hasTrait(Trait.SymbolTable);
     if (isTable) this.symbolUsers = [];
     const isValid =
       op.regions.every((region) => this.verifyRegion(region, op)) &&
-      this.passes(op, declaration.verifyRegions?.(op.info.view(op))) &&
+      this.passes(op, op.info.declaration.verifyRegions?.(op.info.view(op))) &&
       (!isTable || this.verifySymbols(op));
     this.symbolUsers = outerUsers;
     return isValid;
@@ -141,8 +161,12 @@ class Verifier {
   }
 
   private checkOperands(op: Operation, block: Block, isReachable: boolean): Verdict {
-    for (const { index, value } of op.operandUses) {
+    const { operandUses } = op;
+    for (let index = 0; index < operandUses.length; index++) {
+      const { value } = operandUses[index];
       const home = value.block;
+      // Nearly every value is defined further up in the same block, or in the entry block of the same region.
+      if (home === block ? (value.definingOp?.isBefore(op) ?? true) : home === block.region?.first) continue;
       if (home !== block && this.root.hasTrait(Trait.IsolatedFromAbove) && home && !this.root.contains(home.parentOp)) {
         return opError(op, `uses a value from outside the '${this.root.name}' around it`, definitionNote(value));
       }
@@ -163,7 +187,7 @@ class Verifier {
     };
     return (
       (table.regions[0].first?.ops ?? []).every((op) => this.passes(op, checkUnique(op))) &&
-      this.symbolUsers.every((op) => this.passes(op, op.info.declaration.verifySymbolUses?.(op.info.view(op), symbols)))
+      this.symbolUsers.every((op) => this.passes(op, op.info.hooks.verifySymbolUses?.(op.info.view(op), symbols)))
     );
   }
 }

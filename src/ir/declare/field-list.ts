@@ -14,9 +14,12 @@ export class FieldList<Rule extends { readonly arity: Arity }> {
   readonly flexibleCount: number;
   readonly singleCount: number;
   private readonly flexibleBefore: readonly number[];
+  /** Copied from the rules, which come in too many shapes for V8 to read quickly. */
+  private readonly arities: readonly Arity[];
 
   constructor(rules: Readonly<Record<string, Rule>> = {}) {
     this.fields = Object.entries(rules).map(([name, rule], position) => ({ name, position, rule }));
+    this.arities = this.fields.map(({ rule }) => rule.arity);
     let flexible = 0;
     this.flexibleBefore = this.fields.map(({ rule }) => (rule.arity === "single" ? flexible : flexible++));
     this.flexibleCount = flexible;
@@ -24,21 +27,23 @@ export class FieldList<Rule extends { readonly arity: Arity }> {
   }
 
   find(name: string): Field<Rule> | undefined {
-    return this.fields.find((field) => field.name === name);
+    const { fields } = this;
+    for (let i = 0; i < fields.length; i++) if (fields[i].name === name) return fields[i];
+    return undefined;
   }
 
   /** Whether `total` entries can be divided among the groups, the flexible ones getting equal shares. */
   accepts(total: number): boolean {
     const spare = total - this.singleCount;
     if (spare <= 0 || this.flexibleCount === 0) return spare === 0;
-    const limit = this.fields.some(({ rule }) => rule.arity === "optional") ? this.flexibleCount : Infinity;
+    const limit = this.arities.includes("optional") ? this.flexibleCount : Infinity;
     return spare <= limit && spare % this.flexibleCount === 0;
   }
 
   /** The size of a group, in a list of `total` entries or by the op's own `segments`. */
-  size({ position, rule }: Field<Rule>, total: number, segments?: readonly number[]): number {
+  size({ position }: Field<Rule>, total: number, segments?: readonly number[]): number {
     if (segments) return segments[position];
-    return rule.arity === "single" ? 1 : (total - this.singleCount) / this.flexibleCount;
+    return this.arities[position] === "single" ? 1 : (total - this.singleCount) / this.flexibleCount;
   }
 
   /** Where a group starts. */
@@ -59,7 +64,7 @@ export class FieldList<Rule extends { readonly arity: Arity }> {
 
   /** A group as its accessor shows it: a list if it is variadic, and otherwise its entry, if any. */
   select<T>(field: Field<Rule>, entries: readonly T[], segments?: readonly number[]): T | T[] | undefined {
-    if (field.rule.arity === "variadic") return this.slice(field, entries, segments);
+    if (this.arities[field.position] === "variadic") return this.slice(field, entries, segments);
     return this.size(field, entries.length, segments) > 0
       ? entries[this.start(field, entries.length, segments)]
       : undefined;

@@ -32,9 +32,18 @@ const UNREGISTERED: Declaration = {
   successors: { successors: variadic(successor) },
 };
 
+let opInfoCount = 0;
+
 /** What all ops of one name share. `defineOp` gives a subclass that also knows the static types. */
 export class OpInfo {
+  /** Counts up from zero, so it can index a side table. */
+  readonly id: number = opInfoCount++;
   readonly declaration: Declaration;
+  /** What is asked of every op, copied into one shape. Declarations have too many for V8 to read them quickly. */
+  readonly hooks: Pick<
+    Declaration,
+    "parents" | "verify" | "verifySymbolUses" | "constant" | "resultNames" | "defaultDialect"
+  >;
   /** An op that is not registered keeps whatever stood in its `<...>` as its only property. */
   readonly isRegistered: boolean;
   readonly traits: Trait;
@@ -58,6 +67,8 @@ export class OpInfo {
     declaration: Declaration | undefined,
   ) {
     this.declaration = declaration ?? UNREGISTERED;
+    const { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect } = this.declaration;
+    this.hooks = { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect };
     this.isRegistered = declaration !== undefined;
     this.traits = this.declaration.traits ?? 0;
     this.operands = new FieldList(this.declaration.operands);

@@ -204,7 +204,7 @@ export class OpParser extends AttributeParser {
     const info = context.lookupOp(name.includes(".") ? name : `${this.defaultDialect}.${name}`);
     if (!info) return this.fail(unknownOpMessage(context, name), this.opOffset);
     const syntax = syntaxOf(info) ?? this.failOp("has only the generic form, with its name in quotes");
-    this.defaultDialect = info.declaration.defaultDialect;
+    this.defaultDialect = info.hooks.defaultDialect;
     return buildOp(info, context, loc, syntax.parse(this));
   }
 

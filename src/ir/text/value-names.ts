@@ -84,7 +84,7 @@ export class NameScope {
   nameResults(op: Operation): void {
     const { results, info } = op;
     if (results.length === 0) return;
-    const given = this.useHints ? info.declaration.resultNames?.(info.view(op)) : undefined;
+    const given = this.useHints ? info.hooks.resultNames?.(info.view(op)) : undefined;
     const hints = typeof given === "string" ? [given] : given;
     for (let start = 0, end = 1; start < results.length; start = end++) {
       while (end < results.length && !hints?.[end]) end++;

@@ -5,7 +5,9 @@ import {
   foldOp,
   IN_PLACE,
   InsertionPoint,
+  ModuleOp,
   materializeFold,
+  NONE,
   type Operation,
   opError,
   type Region,
@@ -40,10 +42,18 @@ function blocksInDominanceOrder(region: Region, reachableOnly = false): Iterable
   for (let block = pending.pop(); block; block = pending.pop()) {
     if (order.has(block)) continue;
     order.add(block);
-    for (const successor of block.successors.reverse()) pending.push(successor);
+    const edges = block.last?.successorUses ?? NONE;
+    for (let i = edges.length - 1; i >= 0; i--) pending.push(edges[i].value);
   }
-  if (!reachableOnly) for (const block of region.blocks) order.add(block);
+  if (!reachableOnly) for (let block = region.first; block; block = block.next) order.add(block);
   return order;
+}
+
+/** The ops directly inside `root`, if it is a module in which no value ties one to another. */
+function independentChildren(root: Operation): Operation[] | undefined {
+  if (root.info !== ModuleOp || !root.regions[0].hasOneBlock) return undefined;
+  const { ops } = root.regions[0].entry;
+  return ops.every((op) => op.results.length === 0) ? ops : undefined;
 }
 
 class ConversionDriver<Converter extends TypeConverter> {
@@ -59,11 +69,18 @@ class ConversionDriver<Converter extends TypeConverter> {
   }
 
   run(): void {
-    const pending: Operation[] = [];
-    this.collectInside(this.root, pending);
+    const { root } = this;
+    const children = this.patterns.covers(root) ? undefined : independentChildren(root);
+    // One function at a time keeps the tables of replacements small, and the function in the processor's cache.
+    if (children) for (const child of children) this.convert(child, [child]);
+    else this.convert(root, this.patterns.covers(root) ? [root] : []);
+  }
+
+  /** Converts `pending`, and then the ops inside `parent`. */
+  private convert(parent: Operation, pending: Operation[]): void {
+    this.collectInside(parent, pending);
     try {
-      if (this.patterns.covers(this.root)) this.legalize(this.root);
-      for (const op of pending) if (op.block) this.legalize(op);
+      for (const op of pending) if (op.block || op === this.root) this.legalize(op);
     } finally {
       this.rewriter.commit();
     }

@@ -11,17 +11,21 @@ import {
 } from "../../ir/index.ts";
 import type { TypeConverter } from "./type-converter.ts";
 
+function isCastResult(value: Value): boolean {
+  return value.definingOp?.info === UnrealizedConversionCastOp;
+}
+
 /** The value of `type` that a cast made the only one of `values` from, which a new cast would merely give back. */
 function beforeCast(values: readonly Value[], type: Type): Value | undefined {
-  const cast = values.length === 1 ? UnrealizedConversionCastOp.producerOf(values[0]) : undefined;
-  return cast?.inputs.length === 1 && cast.outputs.length === 1 && cast.inputs[0].type === type
-    ? cast.inputs[0]
-    : undefined;
+  const cast = values.length === 1 ? values[0].definingOp : undefined;
+  if (cast?.info !== UnrealizedConversionCastOp || cast.operandUses.length !== 1 || cast.results.length !== 1)
+    return undefined;
+  return cast.operand(0).type === type ? cast.operand(0) : undefined;
 }
 
 /** A builder that remembers what it made. */
 class RecordingBuilder extends Builder {
-  readonly made: Operation[] = [];
+  made: Operation[] = [];
 
   override insert(op: Operation): Operation {
     this.made.push(op);
@@ -34,11 +38,11 @@ class RecordingBuilder extends Builder {
  * original types, and a cast is made only for a user that was never converted.
  */
 export class Replacements {
-  private readonly replaced = new Map<Value, readonly Value[]>();
+  private replaced = new Map<Value, readonly Value[]>();
   /** Values in converted form that were made for patterns, and then in original form for the remaining users. */
-  private readonly materialized = new Map<Value, Value>();
+  private materialized = new Map<Value, Value>();
   /** Casts that a pattern gave as the replacement of something, and that may thus get uses at the very end. */
-  private readonly forwardedCasts = new Set<Value>();
+  private forwardedCasts = new Set<Value>();
   private readonly builder: RecordingBuilder;
 
   constructor(
@@ -50,7 +54,7 @@ export class Replacements {
 
   set(from: Value, to: readonly Value[]): void {
     this.replaced.set(from, to);
-    for (const value of to) if (value.definingOp?.info === UnrealizedConversionCastOp) this.forwardedCasts.add(value);
+    for (const value of to) if (isCastResult(value)) this.forwardedCasts.add(value);
   }
 
   /** The last value that `value` was replaced with one to one, and if `sameType` is set, without a change of type. */
@@ -92,7 +96,7 @@ export class Replacements {
     if (undone && !this.replaced.has(undone)) return undone;
     const made = this.converter.materializeTarget(this.builderAfter(value, inputs), type, inputs, value.type);
     const original = this.follow(value, true);
-    if (UnrealizedConversionCastOp.producerOf(made) || !this.replaced.has(original)) this.materialized.set(last, made);
+    if (isCastResult(made) || !this.replaced.has(original)) this.materialized.set(last, made);
     // What was really built, such as a descriptor from its fields, stands for the value from now on.
     else {
       this.replaced.set(original, [made]);
@@ -106,18 +110,22 @@ export class Replacements {
       if (op.block && !op.hasUses && !spared?.has(op.results[0])) op.erase();
   }
 
-  /** Points every remaining user of a replaced value at what stands for it. */
+  /** Points every remaining user of a replaced value at what stands for it, and starts afresh. */
   commit(): void {
+    if (this.replaced.size === 0 && this.builder.made.length === 0 && this.materialized.size === 0) return;
     // A value that was cast for a pattern may have been converted afterwards, which makes the cast needless.
     for (const [source, made] of this.materialized) {
       const last = this.follow(source);
-      if (last !== source && last.type === made.type && UnrealizedConversionCastOp.producerOf(made))
-        made.replaceAllUsesWith(last);
+      if (last !== source && last.type === made.type && isCastResult(made)) made.replaceAllUsesWith(last);
     }
     this.eraseUnusedMaterializations(this.forwardedCasts);
-    this.materialized.clear();
+    this.materialized = new Map();
     for (const value of this.replaced.keys()) if (value.hasUses) value.replaceAllUsesWith(this.inOriginalForm(value));
     if (this.forwardedCasts.size > 0) this.eraseUnusedMaterializations();
+    this.replaced = new Map();
+    this.materialized = new Map();
+    this.forwardedCasts = new Set();
+    this.builder.made = [];
   }
 
   private inOriginalForm(value: Value): Value {

@@ -30,7 +30,7 @@ export class ConversionRewriter<Converter extends TypeConverter = TypeConverter>
   created: Operation[] = [];
   private readonly replacements: Replacements;
   /** Erased ops keep their operands until the end, since folds of their users may still look at them. */
-  private readonly retired: Operation[] = [];
+  private retired: Operation[] = [];
 
   constructor(
     context: Context,
@@ -69,12 +69,14 @@ export class ConversionRewriter<Converter extends TypeConverter = TypeConverter>
   override erase(target: OpLike): void {
     const op = operationOf(target);
     this.stepOver(op);
-    op.walkPostOrder((inner) => {
-      inner.remove();
-      for (const edge of inner.successorUses) edge.unlink();
-      this.retired.push(inner);
-    });
+    op.walkPostOrder(this.retire);
   }
+
+  private readonly retire = (op: Operation): void => {
+    op.remove();
+    if (op.successorUses.length > 0) for (const edge of op.successorUses) edge.unlink();
+    this.retired.push(op);
+  };
 
   /** Gives each argument of `block` its converted type, or the types (any number) that `typesFor` gives for it. */
   convertSignature(
@@ -93,9 +95,10 @@ export class ConversionRewriter<Converter extends TypeConverter = TypeConverter>
     }
   }
 
-  /** Ends the conversion. For the driver alone. */
+  /** Ends the conversion of all that has been visited. For the driver alone. */
   commit(): void {
     for (const op of this.retired) op.dropReferences();
+    this.retired = [];
     this.replacements.commit();
   }
 }

@@ -3,18 +3,20 @@ import type { Dialect, OpDefinition, Operation, OpInfo, Signature, View } from "
 /** True for an op that may stay, false for one that must go, and nothing for one that is converted if it can be. */
 export type Legality = boolean | undefined;
 
+type Rule = Legality | ((op: Operation) => Legality);
+
 /** Says which ops may be left when a conversion ends. A rule for an op comes before one for its dialect. */
 export class ConversionTarget {
-  private readonly rules = new Map<OpInfo | Dialect | undefined, (op: Operation) => Legality>();
-  private fallback: (op: Operation) => Legality = () => undefined;
+  private readonly rules = new Map<OpInfo | Dialect | undefined, Rule>();
+  private fallback: Rule = undefined;
 
   legal(...subjects: readonly (OpInfo | Dialect)[]): this {
-    for (const subject of subjects) this.rules.set(subject, () => true);
+    for (const subject of subjects) this.rules.set(subject, true);
     return this;
   }
 
   illegal(...subjects: readonly (OpInfo | Dialect)[]): this {
-    for (const subject of subjects) this.rules.set(subject, () => false);
+    for (const subject of subjects) this.rules.set(subject, false);
     return this;
   }
 
@@ -31,6 +33,8 @@ export class ConversionTarget {
   }
 
   legality(op: Operation): Legality {
-    return (this.rules.get(op.info) ?? this.rules.get(op.info.dialect) ?? this.fallback)(op);
+    const { info } = op;
+    const rule = this.rules.get(info) ?? this.rules.get(info.dialect) ?? this.fallback;
+    return typeof rule === "function" ? rule(op) : rule;
   }
 }

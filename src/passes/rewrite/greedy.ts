@@ -35,16 +35,17 @@ export interface GreedyOptions {
 /** A stack in which an op stands at most once. */
 class Worklist {
   private readonly stack: (Operation | undefined)[] = [];
-  private readonly positions = new Map<Operation, number>();
+
+  private has(op: Operation): boolean {
+    return op.worklistPosition < this.stack.length && this.stack[op.worklistPosition] === op;
+  }
 
   push(op: Operation): void {
-    if (!this.positions.has(op)) this.positions.set(op, this.stack.push(op) - 1);
+    if (!this.has(op)) op.worklistPosition = this.stack.push(op) - 1;
   }
 
   remove(op: Operation): void {
-    const position = this.positions.get(op);
-    if (position !== undefined) this.stack[position] = undefined;
-    this.positions.delete(op);
+    if (this.has(op)) this.stack[op.worklistPosition] = undefined;
   }
 
   reversed(): Worklist {
@@ -56,7 +57,7 @@ class Worklist {
   pop(): Operation | undefined {
     while (this.stack.length > 0) {
       const op = this.stack.pop();
-      if (op && this.positions.delete(op)) return op;
+      if (op) return op;
     }
     return undefined;
   }
