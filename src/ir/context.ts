@@ -79,8 +79,9 @@ export class Context {
 
   /** What a file means by the name of an op, if this context accepts it. */
   genericOp(name: string): OpInfo | undefined {
-    const isForeign = name !== "" && this.allowUnregisteredDialects && !(name.includes(".") && this.dialect(name));
-    return isForeign ? this.unregisteredOp(name) : this.lookupOp(name);
+    const dialect = name.includes(".") ? this.dialect(name) : undefined;
+    const isForeign = name !== "" && this.allowUnregisteredDialects && (!dialect || dialect.isPartial);
+    return dialect?.ops.get(name) ?? (isForeign ? this.unregisteredOp(name) : undefined);
   }
 
   /** Stands in for the declaration of an op that no registered dialect has. */

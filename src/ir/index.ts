@@ -33,6 +33,7 @@ export * from "./declare/effects.ts";
 export * from "./declare/enums.ts";
 export * from "./declare/interfaces.ts";
 export * from "./declare/op-info.ts";
+export * from "./declare/parameter-kinds.ts";
 export * from "./declare/parametric.ts";
 export * from "./declare/property-kinds.ts";
 export * from "./declare/traits.ts";

@@ -7,7 +7,7 @@ export interface MarkerAttribute extends ParsedKind<Attribute> {
 }
 
 function marker(name: string): MarkerAttribute {
-  const kind = defineAttribute(name, { parameters: [], parse: () => ({}), format: () => "" });
+  const kind = defineAttribute(name, { parameters: {} });
   return {
     kind: name,
     parse: kind.parse,

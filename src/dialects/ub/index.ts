@@ -17,11 +17,7 @@ import {
 } from "../../ir/index.ts";
 
 /** `#ub.poison`, the constant that stands for the result of an undefined computation. */
-export const PoisonAttr = defineAttribute<Record<never, never>, "ub.poison">("ub.poison", {
-  parameters: [],
-  parse: () => ({}),
-  format: () => "",
-});
+export const PoisonAttr = defineAttribute("ub.poison", { parameters: {} });
 
 /** The poison constant, which is the same for every type. */
 export function poisonAttr(context: Context): Attribute {

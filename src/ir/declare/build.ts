@@ -11,7 +11,7 @@ import { Region } from "../region.ts";
 import type { Type } from "../type.ts";
 import type { Value } from "../value.ts";
 import { checkInputs, linkedTypes } from "./invariants.ts";
-import type { OpInfo, ValueField } from "./op-info.ts";
+import { type OpInfo, RESULT_SEGMENT_SIZES, type ValueField } from "./op-info.ts";
 import { encodeProperty } from "./property-kinds.ts";
 
 /** `BuildArguments` with its static types forgotten. */
@@ -67,6 +67,11 @@ function resultTypes(op: Operation, parts: UntypedArguments): readonly Type[] {
   return types;
 }
 
+function storeResultSegments(op: Operation, parts: UntypedArguments): void {
+  const sizes = op.info.results.fields.map((field) => append([], parts[field.name] ?? inferGroup(op, field)));
+  op.setAttribute(RESULT_SEGMENT_SIZES, DenseArrayAttr.get(op.context.i32, sizes));
+}
+
 /** Makes an op from its parts by name, inferring the result types that are not among them. */
 export function buildOp(info: OpInfo, context: Context, loc: Location, parts: UntypedArguments): Operation {
   let properties = buildProperties(info, context, parts);
@@ -100,6 +105,7 @@ export function buildOp(info: OpInfo, context: Context, loc: Location, parts: Un
     regions.length > 0 ? regions : NONE,
     successors,
   );
+  if (info.declaration.sizedResultGroups) storeResultSegments(op, parts);
   if (info.results.fields.length > 0) op.defineResults(resultTypes(op, parts));
   return op;
 }

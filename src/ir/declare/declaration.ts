@@ -90,6 +90,8 @@ export interface Behavior<S extends Signature> {
   readonly traits?: Trait;
   /** Whether all variadic operand groups have one size, so that the op need not store their sizes. */
   readonly equalOperandGroups?: boolean;
+  /** Whether the op stores the size of each result group. Otherwise all variadic result groups have one size. */
+  readonly sizedResultGroups?: boolean;
   /** The names of the ops that this one may stand directly inside. */
   readonly parents?: readonly string[];
   /** An op without effects, and without `Pure` or `RecursiveEffects`, may do anything. */

@@ -22,6 +22,8 @@ export interface DialectDeclaration {
   readonly ops?: readonly object[];
   readonly types?: readonly ParsedKind<Type>[];
   readonly attributes?: readonly ParsedKind<Attribute>[];
+  /** Whether the real dialect has more members than these. The others then count as unregistered, not as mistakes. */
+  readonly isPartial?: boolean;
   readonly folds?: readonly Fold[];
   /** What `--canonicalize` applies, besides the folds. */
   readonly canonicalizations?: readonly RewritePattern[];

@@ -6,7 +6,7 @@ import type { Type } from "../type.ts";
 import { sameElements, typesOf } from "../value.ts";
 import type { Arity } from "./arity.ts";
 import type { FieldList } from "./field-list.ts";
-import { SEGMENT_SIZES, type ValueField } from "./op-info.ts";
+import { checkProperty, type ValueField } from "./op-info.ts";
 import type { TypeLink } from "./type-rules.ts";
 
 function checkCount(list: FieldList<{ arity: Arity }>, total: number, noun: string): string | undefined {
@@ -15,34 +15,36 @@ function checkCount(list: FieldList<{ arity: Arity }>, total: number, noun: stri
   return `needs ${list.flexibleCount > 0 ? "at least " : ""}${count(list.singleCount, noun)}, but has ${total}`;
 }
 
-function checkSegments(op: Operation): string | undefined {
-  const { fields } = op.info.operands;
-  const sizes = op.info.segments(op) ?? [];
+function checkSegments(
+  { fields }: FieldList<{ arity: Arity }>,
+  actual: number,
+  noun: "operand" | "result",
+  sizes: readonly number[],
+): string | undefined {
   if (sizes.length !== fields.length)
-    return `needs ${count(fields.length, "entry", "entries")} in '${SEGMENT_SIZES}', but has ${sizes.length}`;
+    return `needs ${count(fields.length, "entry", "entries")} in '${noun}SegmentSizes', but has ${sizes.length}`;
   let total = 0;
   for (const { name, position, rule } of fields) {
     const size = sizes[position];
     const fits = rule.arity === "single" ? size === 1 : size >= 0 && (rule.arity === "variadic" || size <= 1);
-    if (!fits) return `cannot have ${count(size, "operand")} for '${name}'`;
+    if (!fits) return `cannot have ${count(size, noun)} for '${name}'`;
     total += size;
   }
-  const actual = op.operandUses.length;
-  return total === actual ? undefined : `has ${count(actual, "operand")}, but '${SEGMENT_SIZES}' adds up to ${total}`;
+  return total === actual ? undefined : `has ${count(actual, noun)}, but '${noun}SegmentSizes' adds up to ${total}`;
 }
 
 /** Checks the properties, and the number and types of the operands. */
 export function checkInputs(op: Operation): string | undefined {
   const { info, operandUses } = op;
-  for (const { name, position, rule } of info.properties) {
-    const attribute = op.properties[position];
-    if (!attribute && rule.arity === "single") return `needs the attribute '${name}'`;
-    if (attribute && rule.decode(attribute) === undefined)
-      return `needs '${name}' to be ${rule.description}, but it is ${attribute}`;
+  for (const field of info.properties) {
+    const fault = checkProperty(field, op.properties[field.position]);
+    if (fault) return fault;
   }
-  const fault = info.segmentSlot < 0 ? checkCount(info.operands, operandUses.length, "operand") : checkSegments(op);
-  if (fault) return fault;
   const segments = info.segments(op);
+  const fault = segments
+    ? checkSegments(info.operands, operandUses.length, "operand", segments)
+    : checkCount(info.operands, operandUses.length, "operand");
+  if (fault) return fault;
   let at = 0;
   for (const field of info.operands.fields) {
     for (const end = at + info.operands.size(field, operandUses.length, segments); at < end; at++) {
@@ -54,12 +56,16 @@ export function checkInputs(op: Operation): string | undefined {
   return undefined;
 }
 
-function checkResults({ info, results }: Operation): string | undefined {
-  const fault = checkCount(info.results, results.length, "result");
+function checkResults(op: Operation): string | undefined {
+  const { info, results } = op;
+  const segments = info.resultSegments(op);
+  const fault = segments
+    ? checkSegments(info.results, results.length, "result", segments)
+    : checkCount(info.results, results.length, "result");
   if (fault) return fault;
   let at = 0;
   for (const field of info.results.fields) {
-    for (const end = at + info.results.size(field, results.length); at < end; at++) {
+    for (const end = at + info.results.size(field, results.length, segments); at < end; at++) {
       const { type } = results[at];
       if (!field.rule.test(type))
         return `needs result '${field.name}' to be ${field.rule.description}, but it is ${type}`;

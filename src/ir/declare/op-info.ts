@@ -1,9 +1,12 @@
 import type { Attribute } from "../attribute.ts";
+import type { Block } from "../block.ts";
 import { byName, DictionaryAttr, type NamedAttribute } from "../builtin/attributes.ts";
 import { DenseArrayAttr } from "../builtin/dense.ts";
 import type { Context } from "../context.ts";
 import type { Folder } from "../fold.ts";
-import { NONE, type Operation, type Properties } from "../operation.ts";
+import type { Location } from "../location.ts";
+import { NONE, Operation, type Properties } from "../operation.ts";
+import type { Region } from "../region.ts";
 import type { OpSyntax } from "../text/format/syntax.ts";
 import type { Type } from "../type.ts";
 import { hashKey } from "../uniqued.ts";
@@ -24,6 +27,18 @@ export type PropertyField = Field<PropertyKind<unknown, Presence>>;
 
 /** The property that divides the operands, for an op with more than one optional or variadic group. */
 export const SEGMENT_SIZES = "operandSegmentSizes";
+/** The property that divides the results, for an op with `sizedResultGroups`. */
+export const RESULT_SEGMENT_SIZES = "resultSegmentSizes";
+
+/** The parts of an op as flat lists, as the generic form has them. */
+export interface OperationState {
+  readonly operands?: readonly Value[];
+  readonly resultTypes?: readonly Type[];
+  /** The properties, with the sizes of any groups, and the discardable attributes. */
+  readonly attributes?: DictionaryAttr;
+  readonly regions?: readonly Region[];
+  readonly successors?: readonly Block[];
+}
 
 const UNREGISTERED: Declaration = {
   operands: { operands: variadic(anyType) },
@@ -33,6 +48,13 @@ const UNREGISTERED: Declaration = {
 };
 
 let opInfoCount = 0;
+
+/** Says why a property cannot be `attribute`, or absent, if it cannot. */
+export function checkProperty({ name, rule }: PropertyField, attribute: Attribute | undefined): string | undefined {
+  if (!attribute) return rule.arity === "single" ? `needs the attribute '${name}'` : undefined;
+  const fits = rule.decode(attribute) !== undefined;
+  return fits ? undefined : `needs '${name}' to be ${rule.description}, but it is ${attribute}`;
+}
 
 /** What all ops of one name share. `defineOp` gives a subclass that also knows the static types. */
 export class OpInfo {
@@ -78,6 +100,7 @@ export class OpInfo {
     const kinds = {
       ...declaration?.properties,
       ...(this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups && { [SEGMENT_SIZES]: i32ArrayAttr }),
+      ...(declaration?.sizedResultGroups && { [RESULT_SEGMENT_SIZES]: i32ArrayAttr }),
     };
     this.properties = Object.entries(kinds).map(([name, rule], position) => ({ name, position, rule }));
     this.segmentSlot = this.propertySlot(SEGMENT_SIZES);
@@ -86,6 +109,29 @@ export class OpInfo {
   /** The parts of `op`, which must have this name, under their names. */
   view(op: Operation): View<Signature> {
     return new (this.viewClass ??= makeViewClass(this))(op);
+  }
+
+  /** Makes an op, in no block, from flat lists. It serves where the kind of op is not known statically. */
+  buildGeneric(context: Context, loc: Location, state: OperationState): Operation {
+    const { operands = NONE, resultTypes = NONE, attributes = context.emptyDictionary, regions, successors } = state;
+    const properties = [...this.defaultProperties(context)];
+    const discardable = this.extractProperties(attributes, properties, true);
+    return new Operation(this, loc, operands, resultTypes, properties, discardable, regions, successors);
+  }
+
+  /** The names of the inherent attributes, in the order of the declaration. */
+  get attributeNames(): string[] {
+    return this.properties.map(({ name }) => name);
+  }
+
+  /** Says which of these entries could not be the property of its name, if any. */
+  verifyInherentAttributes(attributes: DictionaryAttr): string | undefined {
+    for (const field of this.properties) {
+      const attribute = attributes.get(field.name);
+      const fault = attribute && checkProperty(field, attribute);
+      if (fault) return fault;
+    }
+    return undefined;
   }
 
   /** Where the property of this name is stored, or -1. */
@@ -132,6 +178,19 @@ export class OpInfo {
     return entries.length > 0 ? DictionaryAttr.get(op.context, entries) : undefined;
   }
 
+  /** The reverse of `propertiesAsAttribute`. Says what is wrong, and then leaves `op` as it is, if anything is. */
+  setPropertiesFromAttribute(op: Operation, attribute: Attribute = op.context.emptyDictionary): string | undefined {
+    const properties = this.isRegistered ? [...this.defaultProperties(op.context)] : [attribute];
+    if (this.isRegistered) {
+      if (!(attribute instanceof DictionaryAttr)) return `needs a dictionary of properties, not ${attribute}`;
+      const [unknown] = this.extractProperties(attribute, properties, true).entries;
+      if (unknown) return `has no property '${unknown[0]}'`;
+    }
+    const fault = this.properties.map((field) => checkProperty(field, properties[field.position])).find(Boolean);
+    if (!fault) op.properties = properties;
+    return fault;
+  }
+
   /** A hash that is equal for ops with equal properties. */
   hashProperties(op: Operation): number {
     return hashKey(op.properties);
@@ -158,6 +217,17 @@ export class OpInfo {
     return sizes instanceof DenseArrayAttr ? sizes.numbers : undefined;
   }
 
+  /** The size of each result group, for an op that stores them. */
+  resultSegments(op: Operation): readonly number[] | undefined {
+    const sizes = this.declaration.sizedResultGroups && op.getAttribute(RESULT_SEGMENT_SIZES);
+    return sizes instanceof DenseArrayAttr ? sizes.numbers : undefined;
+  }
+
+  /** The results of one group. */
+  resultGroup(op: Operation, field: ValueField): Value[] {
+    return this.results.slice(field, op.results, this.resultSegments(op));
+  }
+
   /** The operands of one group. */
   operandGroup(op: Operation, field: ValueField): Value[] {
     return this.operands.slice(field, op.operandUses, this.segments(op)).map((use) => use.value);
@@ -182,7 +252,7 @@ export class OpInfo {
     const operand = this.operands.find(name);
     if (operand) return this.operandGroup(op, operand);
     const result = this.results.find(name);
-    if (result) return this.results.slice(result, op.results);
+    if (result) return this.resultGroup(op, result);
     throw new Error(`'${this.name}' has no operand or result named '${name}'`);
   }
 }

@@ -63,7 +63,8 @@ export function makeViewClass(info: OpInfo): ViewClass {
   const { operands, properties, results, regions, successors } = info;
   for (const field of operands.fields) define(field.name, operandAccessor(info, field));
   for (const field of properties) define(field.name, propertyAccessor(field));
-  for (const field of results.fields) defineGetter(field.name, (op) => results.select(field, op.results));
+  for (const field of results.fields)
+    defineGetter(field.name, (op) => results.select(field, op.results, info.resultSegments(op)));
   for (const field of regions.fields) defineGetter(field.name, (op) => regions.select(field, op.regions));
   for (const field of successors.fields) defineGetter(field.name, (op) => successors.select(field, op.successors));
   return View;

@@ -1,7 +1,7 @@
 import { Attribute } from "../attribute.ts";
 import { Block } from "../block.ts";
 import { byName, formatEntries, type NamedAttribute } from "../builtin/attributes.ts";
-import { SEGMENT_SIZES } from "../declare/op-info.ts";
+import { RESULT_SEGMENT_SIZES, SEGMENT_SIZES } from "../declare/op-info.ts";
 import { Trait } from "../declare/traits.ts";
 import type { Operation } from "../operation.ts";
 import type { Region } from "../region.ts";
@@ -93,7 +93,7 @@ export class OpPrinter {
     let { entries } = op.attributes;
     for (const { name, position } of op.info.properties) {
       const value = op.properties[position];
-      if (!value || name === SEGMENT_SIZES || elided.includes(name)) continue;
+      if (!value || name === SEGMENT_SIZES || name === RESULT_SEGMENT_SIZES || elided.includes(name)) continue;
       if (!op.info.isAtDefault(op, position)) entries = [...entries, [name, value] as const].sort(byName);
     }
     this.entries(entries, prefix);

@@ -25,8 +25,11 @@ export function parseDialectSymbol<Table extends "types" | "attributes">(
     return aliases.get(word) ?? parser.fail(`${word} is not defined${didYouMean(word, aliases.keys())}`, start);
 
   const [prefix] = name.split(".");
-  const dialect: Tables | undefined = parser.context.dialect(prefix);
-  if (dialect) {
+  const registered = parser.context.dialect(prefix);
+  const dialect: Tables | undefined = registered;
+  const isUndeclared = (kinds: ReadonlyMap<string, unknown>): boolean =>
+    !kinds.has(isPretty ? name : `${prefix}.${/^<\s*([\w$.]*)/.exec(parser.text.slice(parser.offset))?.[1]}`);
+  if (dialect && !(registered?.isPartial && parser.context.allowUnregisteredDialects && isUndeclared(dialect[table]))) {
     const parseMember = (member: string): Member<Table> => {
       const kinds = dialect[table];
       const kind =

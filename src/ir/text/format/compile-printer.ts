@@ -7,13 +7,13 @@ import type { Type } from "../../type.ts";
 import { typesOf, type Value } from "../../value.ts";
 import type { OpPrinter, RegionStyle } from "../op-printer.ts";
 import { ALL, type Element, type Parts, type Variable, variablesIn } from "./elements.ts";
+import { Spacing } from "./spacing.ts";
 
 type Step = (op: Operation, printer: OpPrinter) => void;
 
-/** Turns a format into a function that prints an op. Spaces are decided here, once, by the same rules as MLIR's. */
+/** Turns a format into a function that prints an op. Spaces are decided here, once. */
 class PrinterCompiler {
-  private wantsSpace = true;
-  private afterPunctuation = false;
+  private readonly spacing = new Spacing();
   private readonly elided: readonly string[];
 
   constructor(
@@ -32,34 +32,17 @@ class PrinterCompiler {
     };
   }
 
-  private literal(text: string): string {
-    const tightAfter = this.afterPunctuation ? ">)}]," : "<>(){}[],";
-    const space = this.wantsSpace && !(text.length === 1 && tightAfter.includes(text));
-    this.wantsSpace = !(text.length === 1 && "<({[".includes(text));
-    this.afterPunctuation = !/^[A-Za-z_]/.test(text);
-    return space ? ` ${text}` : text;
-  }
-
-  /** What goes before anything that is not a literal. */
-  private space(): string {
-    const space = this.wantsSpace || !this.afterPunctuation ? " " : "";
-    this.wantsSpace = true;
-    this.afterPunctuation = false;
-    return space;
-  }
-
   private element(element: Element): Step {
     switch (element.kind) {
       case "literal": {
-        const text = this.literal(element.text);
+        const text = this.spacing.literal(element.text);
         return (_, printer) => printer.write(text);
       }
       case "whitespace":
-        this.wantsSpace = false;
-        this.afterPunctuation = element.text !== " ";
+        this.spacing.whitespace(element.text);
         return (_, printer) => (element.text === "\n" ? printer.newline() : printer.write(element.text));
       case "attr-dict":
-        this.afterPunctuation = false;
+        this.spacing.afterPunctuation = false;
         return (op, printer) => printer.attrDict(op, this.elided, element.withKeyword ? " attributes" : "");
       case "group": {
         const isPresent = this.presence([element.anchor]);
@@ -72,9 +55,9 @@ class PrinterCompiler {
           element.clauses.map((clause) => ({ kind: "group", anchor: clause[1], present: clause, absent: [] })),
         );
       case "property":
-        return this.property(element.field, element.isQualified, this.space());
+        return this.property(element.field, element.isQualified, this.spacing.space());
       default: {
-        const [space, print] = [this.space(), this.content(element)];
+        const [space, print] = [this.spacing.space(), this.content(element)];
         if (space === "") return print;
         return (op, printer) => {
           printer.write(space);
@@ -130,7 +113,7 @@ class PrinterCompiler {
     const { info } = this;
     const field = list === "operands" ? info.operands.find(name) : info.results.find(name);
     if (!field || name === ALL) return (op) => (list === "operands" ? op.operands : op.results);
-    return list === "operands" ? (op) => info.operandGroup(op, field) : (op) => info.results.slice(field, op.results);
+    return list === "operands" ? (op) => info.operandGroup(op, field) : (op) => info.resultGroup(op, field);
   }
 
   private types(parts: Parts): (op: Operation) => readonly Type[] {

@@ -165,6 +165,7 @@ class FormatReader {
       const { fields } = this.info[list];
       const field = token === list && fields.length === 1 ? fields[0] : fields.find(({ name }) => token === `$${name}`);
       if (field) return { list, name: field.name, arity: field.rule.arity };
+      if (token === "results" && this.info.declaration.sizedResultGroups) this.fail("must name each group of results");
       if (token === list) return { list, name: ALL, arity: "variadic" };
     }
     return this.fail(`mentions '${token}', which the op does not have`);
