@@ -1,6 +1,12 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { AnyPassDefinition, Dialect } from "../../src/tool-support.ts";
+import {
+  type AnyPassDefinition,
+  Context,
+  type Dialect,
+  standardDialects,
+  standardPasses,
+} from "../../src/tool-support.ts";
 import { UsageError } from "../cli/report.ts";
 
 /** What some plugins export. */
@@ -12,6 +18,23 @@ export interface Plugins {
 const isPass = (value: unknown): value is AnyPassDefinition => typeof value === "function" && "passName" in value;
 const isDialect = (value: unknown): value is Dialect =>
   value instanceof Object && "ops" in value && value.ops instanceof Map;
+
+/**
+ * Makes "memref-llvm" mean this copy of the package, wherever a plugin lies and whatever is installed beside it.
+ * With another copy's classes, no op or type of ours would match.
+ */
+async function shareThisPackage(): Promise<void> {
+  const hooks = `export const resolve = (specifier, context, next) =>
+    next(specifier, specifier.split("/")[0] === "memref-llvm" ? { ...context, parentURL: ${JSON.stringify(import.meta.url)} } : context);`;
+  const { register } = await import("node:module");
+  register(`data:text/javascript,${encodeURIComponent(hooks)}`);
+}
+
+function refuseClashes<T>(noun: string, members: readonly T[], nameOf: (member: T) => string): void {
+  const names = [...new Set(members)].map(nameOf);
+  const taken = names.find((name, i) => names.indexOf(name) < i);
+  if (taken) throw new UsageError(`a plugin defines the ${noun} '${taken}', but there is one of that name already`);
+}
 
 async function loadPlugin(path: string): Promise<unknown[]> {
   const module: object = await import(pathToFileURL(resolve(path)).href).catch((error: unknown) => {
@@ -27,6 +50,11 @@ async function loadPlugin(path: string): Promise<unknown[]> {
 
 /** Imports JavaScript modules, and gathers the passes and dialects that they export, alone or in arrays. */
 export async function loadPlugins(paths: readonly string[]): Promise<Plugins> {
+  if (paths.length === 0) return { passes: [], dialects: [] };
+  await shareThisPackage();
   const exported = (await Promise.all(paths.map(loadPlugin))).flat();
-  return { passes: exported.filter(isPass), dialects: exported.filter(isDialect) };
+  const [passes, dialects] = [exported.filter(isPass), exported.filter(isDialect)];
+  refuseClashes("pass", [...standardPasses, ...passes], ({ passName }) => passName);
+  refuseClashes("dialect", [...new Context({ dialects: standardDialects }).dialects, ...dialects], ({ name }) => name);
+  return { passes, dialects };
 }
