@@ -17,7 +17,7 @@ import {
 import { AttributePosition } from "./addon.ts";
 import { loadBindings } from "./bindings.ts";
 import { NativeError } from "./installation.ts";
-import type { FunctionInfo, Parameter, Role } from "./signature.ts";
+import { type FunctionInfo, type Parameter, type Role, withPlacements } from "./signature.ts";
 
 const ATTRIBUTE = "memref-llvm.signature";
 const ROLES: readonly Role[] = ["exported", "internal", "imported"];
@@ -52,12 +52,12 @@ function decode(name: string, record: Attribute): FunctionInfo {
   };
   const [role, attributes, inputs, results] = items(record);
   return {
-    signature: {
+    signature: withPlacements({
       name,
       arguments: items(inputs).map(parameter),
       results: items(results).map(parameter),
       attributes: dictionary(attributes),
-    },
+    }),
     role: ROLES.find((each) => each === text(role)) ?? damaged(),
     loc: UNKNOWN_LOCATION,
   };

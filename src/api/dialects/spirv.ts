@@ -1,0 +1,1 @@
+export { dialect, type InterfaceVarABI, InterfaceVarABIAttr, StorageClassAttr } from "../../extensions/spirv/index.ts";

@@ -1,0 +1,7 @@
+export {
+  type ArgumentAllocation,
+  ArgumentAllocationAttr,
+  dialect,
+  type MemorySpace,
+  MemorySpaceAttr,
+} from "../../extensions/tt/index.ts";

@@ -1,0 +1,1 @@
+export { dialect, GetGlobalOperandOp } from "../../extensions/ttir/index.ts";
