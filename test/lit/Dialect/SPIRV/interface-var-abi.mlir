@@ -1,5 +1,6 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics | FileCheck %s
 // RUN: memref-opt %s --split-input-file --verify-diagnostics --mlir-print-op-generic | memref-opt --split-input-file | FileCheck %s
+// RUN: sed '/^[/][/] -----/,$d' %s | memref-opt --emit-bytecode | memref-opt | FileCheck %s
 
 // CHECK: memref<4xf32, #spirv.storage_class<Uniform>> {spirv.interface_var_abi = #spirv.interface_var_abi<(4294967295, 16)>}
 // CHECK-SAME: index {spirv.interface_var_abi = #spirv.interface_var_abi<(0, 1), StorageBuffer>}

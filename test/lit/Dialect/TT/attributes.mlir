@@ -1,5 +1,6 @@
 // RUN: memref-opt %s --split-input-file --verify-diagnostics | FileCheck %s
 // RUN: memref-opt %s --split-input-file --verify-diagnostics --mlir-print-op-generic | memref-opt --split-input-file | FileCheck %s
+// RUN: sed '/^[/][/] -----/,$d' %s | memref-opt --emit-bytecode | memref-opt | FileCheck %s
 
 // CHECK: @spaces(memref<2xf32, #tt.memory_space<system>>, memref<2xf32, #tt.memory_space<mmio>>, memref<2xf32, #tt.memory_space<dram>>, memref<*xf32, #tt.memory_space<l1>>)
 #l1 = #tt.memory_space<l1>

@@ -1,6 +1,7 @@
 // RUN: sed '/^[/][/] -----/,$d' %s > %t
 // RUN: memref-opt %t --mlir-print-op-generic | FileCheck %s --check-prefix=GENERIC
 // RUN: memref-opt %t --mlir-print-op-generic | memref-opt --cse | FileCheck %s
+// RUN: memref-opt %t --emit-bytecode | memref-opt --cse | FileCheck %s
 // RUN: memref-opt %s --split-input-file --verify-diagnostics --lower-to-llvm=use-bare-ptr-memref-call-conv | FileCheck %s --check-prefix=LLVM
 // RUN: memref-compile %t -o %t.o --header %t.h
 // RUN: FileCheck %s --check-prefix=HEADER < %t.h
