@@ -36,31 +36,13 @@ install_npm_packages() {
   cp package-lock.json $stamp
 }
 
-build_llvm_bindings() {
-  local package prefix
-  package=$(node -p "path.dirname(require.resolve('llvm-bindings'))")
-  if [[ -f $package/build/Release/llvm-bindings.node ]]; then return; fi
-  say "Compiling llvm-bindings (a minute or two)"
-  # With nodedir set, cmake-js takes Node's headers from the local installation instead of downloading them.
-  prefix=$(node -p "path.join(process.execPath, '../..')")
-  (cd "$package" && PATH="$package/../.bin:$PATH" npm_config_nodedir=$prefix \
-    cmake-js rebuild --log-level warn --CDCMAKE_UNITY_BUILD=ON --CDCMAKE_UNITY_BUILD_BATCH_SIZE=16)
-}
-
-build_native_parts() {
-  if [[ ! -f build/memref_addon.node ]]; then
-    say "Compiling the addon and the runtime"
-    cmake -S . -B build --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
-  fi
-  cmake --build build
-}
-
-export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 install_system_packages "$@"
-# A package installed from npm has its dependencies and its bundle already; a checkout has neither.
+# A package installed from npm has its bundle already, and lacks only what npm dropped because it would not compile.
 if [[ -f package-lock.json ]]; then
   install_npm_packages
   npm run --silent build
+elif ! node -e "require.resolve('llvm-bindings'), require.resolve('koffi')" 2>/dev/null; then
+  say "Installing the optional npm packages"
+  npm install --ignore-scripts --no-save --no-package-lock --no-audit --no-fund --omit=dev --include=optional
 fi
-build_llvm_bindings
-build_native_parts
+scripts/build-native.sh

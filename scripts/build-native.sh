@@ -1,0 +1,20 @@
+#!/bin/bash
+# Compiles llvm-bindings, the addon and the runtime, as far as they are not compiled yet. It installs nothing.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+
+bindings=$(node -p "path.dirname(require.resolve('llvm-bindings'))")
+if [[ ! -f $bindings/build/Release/llvm-bindings.node ]]; then
+  echo "==> Compiling llvm-bindings (a minute or two)"
+  # With nodedir set, cmake-js takes Node's headers from the local installation instead of downloading them.
+  prefix=$(node -p "path.join(process.execPath, '../..')")
+  (cd "$bindings" && npm_config_nodedir=$prefix node "$(node -p "require.resolve('cmake-js/bin/cmake-js')")" \
+    rebuild --log-level warn --CDCMAKE_UNITY_BUILD=ON --CDCMAKE_UNITY_BUILD_BATCH_SIZE=16)
+fi
+
+if [[ ! -f build/memref_addon.node ]]; then
+  echo "==> Compiling the addon and the runtime"
+  cmake -S . -B build --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
+fi
+cmake --build build

@@ -1,0 +1,12 @@
+// npm's `install` step. It comes before every `postinstall`, so llvm-bindings finds itself compiled already, by a build
+// that takes half the time of its own. It never fails: memref-opt and the pass API need nothing native.
+import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+const script = (name) => fileURLToPath(new URL(name, import.meta.url));
+
+// npm installs a git dependency twice. The first time is in a clone, only to pack it.
+if (!process.env._PACOTE_NO_PREPARE_) {
+  const { status } = spawnSync("bash", [script("build-native.sh")], { stdio: "inherit" });
+  if (status !== 0) console.error(`memref-llvm is installed without native code. To add it, run ${script("setup.sh")}`);
+}
