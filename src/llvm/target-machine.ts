@@ -1,7 +1,7 @@
 import type { Pointer } from "./ffi.ts";
 import { host } from "./host.ts";
 import { NativeError } from "./installation.ts";
-import { libLLVM, takeMessage } from "./library.ts";
+import { libLLVM, llvmVersion, takeMessage } from "./library.ts";
 
 /** `-O0` to `-O3`. */
 export type OptLevel = 0 | 1 | 2 | 3;
@@ -43,6 +43,8 @@ const disposeDataLayout = libLLVM("LLVMDisposeTargetData", "void", "pointer");
 // llvm::X86::parseArchX86(StringRef, bool only64Bit). The C API cannot check a name, and a wrong one aborts the process.
 const parseX86Cpu = libLLVM("_ZN4llvm3X8612parseArchX86ENS_9StringRefEb", "int", "string", "size_t", "bool");
 
+/** LLVM takes gathers to be fast, but on AMD's CPUs, and on Intel's since their microcode fix of 2023, single loads beat them. */
+const X86_TUNING = "+prefer-no-gather,+prefer-no-scatter";
 const RELOCATION_PIC = 2;
 const CODE_MODEL = { small: 3, large: 6 } as const;
 
@@ -57,7 +59,8 @@ function createTargetMachine(optLevel: OptLevel, cpu: string, largeData: boolean
   const message = new BigUint64Array(1);
   if (getTarget(triple, target, message)) throw new NativeError(takeMessage(message[0]));
   const codeModel = largeData && isX86 ? CODE_MODEL.large : CODE_MODEL.small;
-  const handle = create(target[0], triple, name, features, optLevel, RELOCATION_PIC, codeModel);
+  const tuned = [features, isX86 && llvmVersion() >= 18 ? X86_TUNING : ""].filter(Boolean).join(",");
+  const handle = create(target[0], triple, name, tuned, optLevel, RELOCATION_PIC, codeModel);
 
   const layout = createDataLayout(handle);
   const dataLayout = takeMessage(describeDataLayout(layout));

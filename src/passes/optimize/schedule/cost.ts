@@ -34,10 +34,12 @@ const CYCLES = {
   /** To bring in a line that is in L2, or further away; and at least, to step to a row that no prefetcher expects. */
   nearLine: 2,
   farLine: 6,
-  newRow: 4,
+  newRow: 12,
 };
-/** The processor overlaps the ends of loops that are no longer than this, and keeps track of as many rows. */
+/** The processor overlaps the ends of loops that are no longer than this. */
 const SHORT_LOOP = 32;
+/** This many rows stay in the cache and the TLB together. */
+const FEW_ROWS = 64;
 
 const SLOW_OPS = new Set<OpInfo>([arith.DivFOp, math.SqrtOp, math.RsqrtOp]);
 const SCALAR_OPS = new Set<OpInfo>([arith.DivSIOp, arith.DivUIOp, arith.RemSIOp, arith.RemUIOp, arith.RemFOp]);
@@ -134,11 +136,18 @@ export class CostModel {
     if (lineCost === 0) return 0;
     const bytes = elementSize(access) * product(path.map((loop) => (moves(access, loop) ? loop.lanes : 1)));
     const streaming = (bytes / LINE_SIZE) * lineCost;
-    const walker = path[deepest];
-    if (followsRows(access, walker) || rounds(walker) <= SHORT_LOOP) return this.frequency(access, path) * streaming;
-    const run =
-      elementSize(access) *
-      product(path.map((loop) => (moves(access, loop) && followsRows(access, loop) ? loop.copies * loop.lanes : 1)));
+    const walker = path.findLastIndex(
+      (loop) => moves(access, loop) && loop.trips * (loop.tileOf ? loop.step : 1) > FEW_ROWS,
+    );
+    if (walker < 0 || followsRows(access, path[walker])) return this.frequency(access, path) * streaming;
+    // The access goes down a column, and takes `run` bytes from each row on its way.
+    const along = (loop: Loop, depth: number): number =>
+      !moves(access, loop) || !followsRows(access, loop)
+        ? 1
+        : depth > walker && !loop.tileOf
+          ? loop.trips
+          : loop.copies * loop.lanes;
+    const run = elementSize(access) * product(path.map(along));
     return this.frequency(access, path) * Math.max(1.5 * streaming, (bytes / run) * CYCLES.newRow);
   }
 

@@ -14,7 +14,7 @@ import {
 import { bandAt } from "./band.ts";
 import { CostModel } from "./cost.ts";
 import { distributeDeeply } from "./distribute.ts";
-import { arrangements, liveRegisters, onVectors, type Planning } from "./register-tiles.ts";
+import { arrangements, liveRegisters, onVectors, type Planning, streamingVectorSize } from "./register-tiles.ts";
 import { splitAtPivot, splitOffTriangles } from "./split.ts";
 
 /** A schedule must promise to be this much faster than a simpler one, because the cost model can be wrong. */
@@ -93,9 +93,10 @@ class Planner {
       !dependences.isParallel(loop, outer)
     )
       return;
-    for (const vectors of height(loop.body) === 0 ? [1] : [1, 2, 8 / liveRegisters(loop.body)]) {
-      yield [onVectors(loop, loop.body, machine.vectorSize, vectors)];
-    }
+    const { body } = loop;
+    if (height(body) === 0) yield [onVectors(loop, body, streamingVectorSize(body, machine), 1)];
+    else
+      for (const vectors of [1, 2, 8 / liveRegisters(body)]) yield [onVectors(loop, body, machine.vectorSize, vectors)];
   }
 
   private *jammed(loop: Loop, path: readonly Loop[]): Iterable<Node[]> {

@@ -13,6 +13,7 @@ import {
   loopsIn,
   type Node,
   perfectNest,
+  stepsIn,
   variesWith,
 } from "../analysis/nest.ts";
 import { iterationSpace, scan, tileLoop } from "./band.ts";
@@ -30,7 +31,7 @@ export interface Planning {
 /** The depth of a tile whose data is used once: few enough rows for the prefetcher to follow them all. */
 const STREAMING_DEPTH = 8;
 /** The side of a tile in which one access runs along rows and another along columns. */
-const TRANSPOSE_TILE = 32;
+const TRANSPOSE_TILE = 64;
 const MOST_ROWS = 6;
 
 const isScattered = (loop: Loop, body: readonly Node[]): boolean =>
@@ -41,6 +42,11 @@ const hasLoops = (body: readonly Node[]): boolean => body.some(isLoop);
 export function liveRegisters(body: readonly Node[]): number {
   const stores = accessesIn(body.filter(isLoop)).filter(({ kind }) => kind === "store").length;
   return Math.max(1, stores, ...loopsIn(body).map((loop) => loop.carried.length));
+}
+
+/** The widest vectors slow the clock, and cross a cache line at every unaligned access. Only much arithmetic pays for that. */
+export function streamingVectorSize(body: readonly Node[], { vectorSize }: Machine): number {
+  return stepsIn(body).length >= 4 * accessesIn(body).length ? vectorSize : Math.min(vectorSize, 32);
 }
 
 /** `loop` on vectors that its widest elements fill, with up to `vectors` of them at a time. */
@@ -85,7 +91,13 @@ class Arrangements {
   }
 
   private vectorColumn(vectors: number): Loop {
-    return onVectors(this.column, this.body, this.planning.machine.vectorSize, vectors);
+    const { machine } = this.planning;
+    return onVectors(
+      this.column,
+      this.body,
+      this.isDeep ? machine.vectorSize : streamingVectorSize(this.body, machine),
+      vectors,
+    );
   }
 
   /** Builds the nest in this order, if the dependences allow the order and the lockstep in it. */
