@@ -1,5 +1,6 @@
 // The base buffer, offset, sizes and strides of a view, in terms of those of its source.
 import { composedProduct, makeComposedFoldedAffineApply } from "../../dialects/affine/index.ts";
+import * as arith from "../../dialects/arith/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import { type Mixed, mergeMixed } from "../../dialects/mixed-values.ts";
 import { AffineExpr, type Builder, DYNAMIC, type MemRefType, type Value, type ViewOf } from "../../ir/index.ts";
@@ -96,7 +97,18 @@ export function expandedMetadata(b: Builder, expand: ViewOf<typeof memref.Expand
   return withDimensions(source, dims);
 }
 
-/** The metadata of a `collapse_shape`. A group takes the stride of its innermost dimension whose type does not say 1. */
+/** The stride of `inner`, unless it turns out to have one element: then its stride says nothing, and `outerStride` holds. */
+function strideUnlessUnit(b: Builder, outerStride: Mixed, inner: Dimension): Mixed {
+  const condition = b.value(arith.CmpIOp, {
+    predicate: "eq",
+    lhs: memref.materializeIndex(b, inner.size),
+    rhs: arith.constantIndex(b, 1),
+  });
+  const [true_value, false_value] = [outerStride, inner.stride].map((stride) => memref.materializeIndex(b, stride));
+  return b.value(arith.SelectOp, { condition, true_value, false_value });
+}
+
+/** The metadata of a `collapse_shape`. A group takes the stride of its innermost dimension with several elements. */
 export function collapsedMetadata(b: Builder, collapse: ViewOf<typeof memref.CollapseShapeOp>): StridedMetadata {
   const source = metadataOf(b, collapse.src);
   const { type } = collapse.result;
@@ -108,8 +120,15 @@ export function collapsedMetadata(b: Builder, collapse: ViewOf<typeof memref.Col
           parts.map((part) => part.size),
         )
       : type.shape[dim];
-    const wide = parts.findLast((part) => part.size !== 1);
-    if (wide) return { size, stride: wide.stride };
+    const wide = parts.filter((part) => part.size !== 1);
+    // Under the identity layout, a dimension of one element has the stride of the next one out anyway.
+    const innermostSure = memref.hasIdentityLayout(collapse.src.type)
+      ? wide.length - 1
+      : wide.findLastIndex((part, i) => i === 0 || typeof part.size === "number");
+    if (wide.length > 0) {
+      const [outer, ...inners] = wide.slice(innermostSure);
+      return { size, stride: inners.reduce((stride, inner) => strideUnlessUnit(b, stride, inner), outer.stride) };
+    }
     const { stride } = parts.find((part) => typeof part.stride !== "number") ?? parts[0];
     return { size, stride: knownOr(memref.stridesAndOffset(type).strides[dim], stride) };
   });

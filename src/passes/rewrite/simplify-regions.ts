@@ -17,7 +17,9 @@ import { dropRedundantArguments, eraseBlockArguments, mergeIdenticalBlocks } fro
 /** `normal` erases unreachable blocks and dead block arguments; `aggressive` also merges identical blocks. */
 export type RegionSimplification = "disabled" | "normal" | "aggressive";
 
-function eraseUnreachableBlocks(region: Region, rewriter: Rewriter): boolean {
+/** Erases the blocks of `region` itself that cannot be reached, and says whether there were any. */
+export function eraseUnreachableBlocks(region: Region, rewriter: Rewriter): boolean {
+  if (region.first === region.last) return false;
   const reachable = new Set(postOrder(region.entry));
   const dead = region.blocks.filter((block) => !reachable.has(block));
   for (const block of dead) rewriter.eraseBlock(block);
@@ -26,7 +28,7 @@ function eraseUnreachableBlocks(region: Region, rewriter: Rewriter): boolean {
 
 /** Erases the blocks that cannot be reached, in `root` and the regions inside it. */
 export function eraseUnreachableCode(root: Region, rewriter: Rewriter): void {
-  const prune = (region: Region): boolean => region.first !== region.last && eraseUnreachableBlocks(region, rewriter);
+  const prune = (region: Region): boolean => eraseUnreachableBlocks(region, rewriter);
   prune(root);
   root.walk((op) => op.regions.forEach(prune));
 }

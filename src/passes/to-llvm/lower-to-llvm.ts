@@ -1,6 +1,6 @@
 // The whole way from any supported dialect down to the LLVM dialect.
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Operation, type RewritePattern, UnrealizedConversionCastOp } from "../../ir/index.ts";
+import { type Operation, type RewritePattern, Rewriter, UnrealizedConversionCastOp } from "../../ir/index.ts";
 import { lowerAffinePatterns } from "../affine/lower-affine.ts";
 import { lowerLinalg } from "../loops/linalg-to-loops.ts";
 import { lowerStructuredControlFlow } from "../loops/scf-to-cf.ts";
@@ -9,6 +9,7 @@ import { flattenAffineLayouts } from "../memref/layouts/flatten.ts";
 import { stridedAllocationPatterns } from "../memref/layouts/strided-allocation.ts";
 import { synchronousDmaPatterns } from "../memref/synchronous-dma.ts";
 import { definePass } from "../pass.ts";
+import { eraseUnreachableBlocks } from "../rewrite/simplify-regions.ts";
 import { reconcileCasts } from "../transforms/reconcile-casts.ts";
 import { expandOps } from "../vector/expand.ts";
 import { expandVectorOps } from "../vector/passes.ts";
@@ -27,8 +28,17 @@ function expanding(...patterns: readonly RewritePattern[]): Stage {
   return (module) => expandOps(module, patterns);
 }
 
+/** A block that never runs may hold anything, even a use above its definition. */
+function dropUnreachableBlocks(module: Operation): void {
+  const rewriter = new Rewriter(module.context);
+  module.regions[0].forEachOp(({ regions }) => {
+    for (const region of regions) eraseUnreachableBlocks(region, rewriter);
+  });
+}
+
 /** Each stage rewrites its ops in terms of those that a later stage, or the conversion, takes. */
 const STAGES: readonly Stage[] = [
+  dropUnreachableBlocks,
   expandDialects,
   lowerLinalg,
   expanding(...lowerAffinePatterns),

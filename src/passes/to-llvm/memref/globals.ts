@@ -34,14 +34,12 @@ export const lowerGlobal = llvmPattern(memref.GlobalOp, (global, _, rewriter) =>
   if (!converter.convertType(type) || !memref.hasIdentityLayout(type)) return NO_MATCH;
   const global_type = storageType(rewriter, type);
   const isUninitialized = value instanceof UnitAttr;
-  // A declaration is of something elsewhere, however private its name is here.
-  const isExternal = sym_visibility === "public" || (!value && converter.options.lean);
   const lowered = rewriter.create(llvm.GlobalOp, {
     sym_name,
     global_type,
     constant,
     alignment,
-    linkage: isExternal ? "external" : "private",
+    linkage: sym_visibility === "public" ? "external" : "private",
     addr_space: converter.addressSpaceOf(type),
     value: value && !isUninitialized ? initialValue(value, type.rank) : undefined,
     initializer: isUninitialized
