@@ -1,5 +1,7 @@
 import type { Block } from "./block.ts";
 import type { DictionaryAttr } from "./builtin/attributes.ts";
+import { isTensorType } from "./builtin/shaped-types.ts";
+import { TENSOR_FAULT } from "./builtin/well-formed.ts";
 import type { Context } from "./context.ts";
 import type { Verdict } from "./declare/declaration.ts";
 import type { AttributeSite } from "./declare/dialect.ts";
@@ -100,6 +102,11 @@ function checkTerminator(block: Block, region: Region, parent: Operation): Verdi
   return block.terminator ? undefined : opError(block.last, "ends its block, but is not a terminator");
 }
 
+/** Few ops verify on tensors, so a tensor is the likeliest cause of a fault in an op that has one. */
+function withWayOut({ operands, results }: Operation, fault: string): string {
+  return typesOf([...operands, ...results]).some(isTensorType) ? `${fault}: ${TENSOR_FAULT}` : fault;
+}
+
 function definitionNote(value: Value): Diagnostic {
   return noteAt(
     value instanceof BlockArgument ? value.loc : (value.definingOp?.loc ?? UNKNOWN_LOCATION),
@@ -122,7 +129,7 @@ class Verifier {
   }
 
   private passes(op: Operation, verdict: Verdict): boolean {
-    if (verdict) this.faults.push(typeof verdict === "string" ? opError(op, verdict) : verdict);
+    if (verdict) this.faults.push(typeof verdict === "string" ? opError(op, withWayOut(op, verdict)) : verdict);
     return !verdict;
   }
 

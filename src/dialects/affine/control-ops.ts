@@ -145,7 +145,7 @@ export const AffineForOp = defineOp("affine.for", {
     );
   },
   parse(parser) {
-    const counter = { name: parser.newName(), type: parser.context.index };
+    const counter = parser.untypedArgument(parser.context.index);
     parser.expect("=");
     const lower = parseBound(parser, "max");
     parser.expect("to");
@@ -162,7 +162,9 @@ export const AffineForOp = defineOp("affine.for", {
     const { op, step, inits, region } = loop;
     const { lower, upper } = boundsOfFor(loop);
     const [counter, ...carried] = region.entry.arguments;
-    printer.print` ${counter} = `;
+    printer.print` ${counter}`;
+    printer.argumentLocation(counter);
+    printer.write(" = ");
     printBound(printer, op, lower, "max");
     printer.write(" to ");
     printBound(printer, op, upper, "min");

@@ -17,7 +17,7 @@ import {
 
 /** `(%i, %j)` */
 export function parseCounters(parser: OpParser): RegionArgument[] {
-  return parser.list("()", () => ({ name: parser.newName(), type: parser.context.index }));
+  return parser.list("()", () => parser.untypedArgument(parser.context.index));
 }
 
 export const ReduceReturnOp = defineOp("scf.reduce.return", {

@@ -146,6 +146,11 @@ export function isMemRefType(type: Type): type is BaseMemRefType {
   return type instanceof MemRefType || type instanceof UnrankedMemRefType;
 }
 
+/** Whether `type` is a ranked or unranked tensor. */
+export function isTensorType(type: Type): type is TensorType | UnrankedTensorType {
+  return type instanceof TensorType || type instanceof UnrankedTensorType;
+}
+
 /** The element type of a vector, memref or tensor; any other type is its own. */
 export function elementTypeOf(type: Type): Type {
   const hasElements =

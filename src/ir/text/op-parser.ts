@@ -95,6 +95,7 @@ export class OpParser extends AttributeParser {
     const names: ValueName[] = [];
     const values = this.list("()", () => {
       names.push(this.newName());
+      this.trailingLocation();
       this.expect("=");
       return this.operand();
     });
@@ -116,6 +117,11 @@ export class OpParser extends AttributeParser {
   /** `%name: type`, and perhaps a location. */
   argument(): RegionArgument {
     return { name: this.newName(), type: this.colonType(), loc: this.trailingLocation() };
+  }
+
+  /** `%name`, and perhaps a location, where the type goes without saying. */
+  untypedArgument(type: Type): RegionArgument {
+    return { name: this.newName(), type, loc: this.trailingLocation() };
   }
 
   /** `loc(...)`, if that is next. */
@@ -154,6 +160,7 @@ export class OpParser extends AttributeParser {
   private regionBody(region: Region, entryArguments: readonly RegionArgument[]): void {
     if (entryArguments.length > 0 && this.at("^"))
       this.fail("the arguments of this block are named already, so it cannot have a label");
+    for (const { name } of entryArguments) this.scopes.refuseEarlierUse(name);
     if (entryArguments.length > 0 || !(this.at("^") || this.at("}")))
       this.blockBody(region, new Block(), entryArguments);
     while (!this.accept("}")) {

@@ -108,6 +108,11 @@ export class OpPrinter {
   argument(argument: BlockArgument, attributes: readonly NamedAttribute[] = []): void {
     this.write(`${argument.printedName}: ${this.formatter.type(argument.type)}`);
     this.entries(attributes);
+    this.argumentLocation(argument);
+  }
+
+  /** ` loc(...)`, if locations are being written. */
+  argumentLocation(argument: BlockArgument): void {
     if (!this.style.debugInfo) return;
     // MLIR gives an argument's location an alias, and then spells it in place all the same.
     this.formatter.location(argument.loc);

@@ -95,9 +95,8 @@ export class ElementsLiteral {
   }
 }
 
-/** The `: type` of an elements attribute, unless it is given. */
-export function parseElementsType(parser: AttributeParser, given: Type | undefined): ShapedType {
-  const start = parser.offset;
+/** The `: type` of the elements attribute at `start`, unless it is given. */
+function parseElementsType(parser: AttributeParser, given: Type | undefined, start: number): ShapedType {
   const type = given ?? parser.colonType();
   return type instanceof ShapedType && type.hasStaticShape
     ? type
@@ -106,7 +105,8 @@ export function parseElementsType(parser: AttributeParser, given: Type | undefin
 
 /** What follows `dense`. */
 export function parseDenseElements(parser: AttributeParser, type: Type | undefined): ElementsAttr {
-  return parser.enclosed("<>", () => new ElementsLiteral(parser)).toElements(parseElementsType(parser, type));
+  const start = parser.offset;
+  return parser.enclosed("<>", () => new ElementsLiteral(parser)).toElements(parseElementsType(parser, type, start));
 }
 
 /** What follows `sparse`. */
@@ -117,7 +117,7 @@ export function parseSparseElements(parser: AttributeParser, given: Type | undef
     if (first.shape) parser.expect(",");
     return [first, new ElementsLiteral(parser)];
   });
-  const type = parseElementsType(parser, given);
+  const type = parseElementsType(parser, given, start);
   const indexShape = indices.shape?.length ? indices.shape : [indices.shape ? 1 : 0, type.rank];
   const valueShape = values.shape?.length ? values.shape : [indexShape[0]];
   const sparse = SparseElementsAttr.checked(

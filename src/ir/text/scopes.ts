@@ -67,6 +67,14 @@ export class Scopes {
     return scanner.fail(`${use.name} has the type ${value.type}, but is used as ${type}`, blame, note);
   }
 
+  /** Nothing outside a region can use an argument that its op names. */
+  refuseEarlierUse({ name, offset }: ValueName): void {
+    const use = this.awaited.size > 0 ? this.awaited.get(name)?.[0].use : undefined;
+    if (!use) return;
+    const note = noteAt(this.scanner.locate(use.offset), "it is used here");
+    this.scanner.fail(`${name} is used above the region whose argument it is`, offset, note);
+  }
+
   define({ name, offset }: ValueName, values: readonly Value[]): void {
     const earlier = this.defined.get(name);
     if (earlier)

@@ -1,13 +1,13 @@
+import { SCALABLE_FAULT, TENSOR_FAULT } from "../builtin/well-formed.ts";
 import type { Context } from "../context.ts";
 import { didYouMean } from "../suggestions.ts";
 
-const BUFFERIZE =
-  "tensors are not supported; bufferize the program first, with 'mlir-opt --one-shot-bufferize=bufferize-function-boundaries'";
 const CPU_ONLY = "only code for the host CPU is supported; keep the computation in scf, affine or linalg loops";
 
 /** The way out of each upstream dialect that is beyond this compiler. */
 const WAYS_OUT: ReadonlyMap<string, string> = new Map([
-  ...["tensor", "bufferization", "tosa", "sparse_tensor"].map((name) => [name, BUFFERIZE] as const),
+  ...["tensor", "bufferization", "tosa", "sparse_tensor"].map((name) => [name, TENSOR_FAULT] as const),
+  ...["arm_sve", "arm_sme"].map((name) => [name, SCALABLE_FAULT] as const),
   ...["gpu", "nvgpu", "nvvm", "amdgpu", "rocdl", "xegpu"].map((name) => [name, CPU_ONLY] as const),
 ]);
 
@@ -24,6 +24,7 @@ export function unknownDialectMessage(context: Context, name: string, dialect: s
 
 /** Explains the name of an op that is not registered. */
 export function unknownOpMessage(context: Context, name: string): string {
+  if (/^(vector|llvm\.intr)\.(vscale|scalable\.\w+)$/.test(name)) return `cannot read '${name}': ${SCALABLE_FAULT}`;
   const dialect = context.dialect(name);
   if (dialect) return `there is no op '${name}'${didYouMean(name, dialect.ops.keys())}`;
   if (name.includes(".")) return unknownDialectMessage(context, name, name.split(".")[0]);

@@ -5,12 +5,12 @@ import {
   CompileError,
   elementTypeOf,
   isMemRefType,
+  isTensorType,
   type Operation,
   opError,
-  TensorType,
+  TENSOR_FAULT,
   type Type,
   typesOf,
-  UnrankedTensorType,
 } from "../../ir/index.ts";
 import type { LLVMTypeConverter } from "./type-converter.ts";
 
@@ -22,8 +22,7 @@ function typesIn(op: Operation): readonly Type[] {
 }
 
 function explainType(type: Type, converter: LLVMTypeConverter): string {
-  if (type instanceof TensorType || type instanceof UnrankedTensorType)
-    return `uses ${type}, but only memrefs can be compiled: bufferize first, as with mlir-opt --one-shot-bufferize`;
+  if (isTensorType(type)) return `uses ${type}: ${TENSOR_FAULT}`;
   if (isMemRefType(type) && converter.addressSpaceOf(type) === undefined)
     return `uses ${type}, whose memory space is not the number of an LLVM address space`;
   const element = elementTypeOf(type);

@@ -93,3 +93,35 @@ func.func private @scalable(vector<[4]xf32>)
 
 // expected-error @+1 {{this is not affine}}
 #square = affine_map<(i) -> (i * i)>
+
+// -----
+
+func.func @counter_used_early(%m: memref<?xf32>) {
+  // expected-note @+1 {{it is used here}}
+  %x = memref.load %m[%i] : memref<?xf32>
+  // expected-error @+1 {{%i is used above the region whose argument it is}}
+  affine.for %i = 0 to 4 {
+  }
+  return
+}
+
+// -----
+
+func.func @tensor_for_memref(%t: tensor<4xf32>, %i: index, %pad: f32) {
+  // expected-error @+1 {{but found tensor<4xf32>: tensors are not supported; bufferize}}
+  %v = vector.transfer_read %t[%i], %pad : tensor<4xf32>, vector<4xf32>
+  return
+}
+
+// -----
+
+func.func @tensor_among_memrefs(%t: tensor<4xf32>, %m: memref<4xf32>) {
+  // expected-error @+1 {{cannot mix tensors and memrefs: tensors are not supported; bufferize}}
+  linalg.copy ins(%t : tensor<4xf32>) outs(%m : memref<4xf32>)
+  return
+}
+
+// -----
+
+// expected-error @+1 {{cannot read 'vector.vscale': scalable vectors are not supported}}
+%scale = vector.vscale

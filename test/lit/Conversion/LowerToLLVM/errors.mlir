@@ -1,6 +1,6 @@
 // RUN: memref-opt %s --lower-to-llvm --split-input-file --verify-diagnostics --allow-unregistered-dialect
 
-// expected-error @below {{uses tensor<4xf32>, but only memrefs can be compiled: bufferize first}}
+// expected-error @below {{uses tensor<4xf32>: tensors are not supported; bufferize the program first}}
 func.func private @tensors(tensor<4xf32>)
 
 // -----
