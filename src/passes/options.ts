@@ -16,6 +16,9 @@ export type OptionValues<Options> = {
   readonly [K in keyof Options]: Options[K] extends PassOption<infer T> ? T : never;
 };
 
+/** The summary of an option that only scripts written for MLIR have a reason to give. */
+export const IGNORED = "Accepted for MLIR's sake; it changes nothing.";
+
 /** `indexBitwidth` as `index-bitwidth` */
 export function optionFlag(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);

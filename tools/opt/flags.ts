@@ -88,6 +88,9 @@ export const FLAGS = {
   "mlir-print-assume-verified": { type: "boolean" },
   "mlir-timing-display": { type: "string" },
   "mlir-pass-statistics": { type: "boolean" },
+  "mlir-pass-statistics-display": { type: "string" },
+  "mlir-pass-pipeline-local-reproducer": { type: "boolean" },
+  "verify-region-info": { type: "boolean" },
   "verify-roundtrip": { type: "boolean" },
   color: { type: "boolean" },
 } as const satisfies Record<string, Flag>;

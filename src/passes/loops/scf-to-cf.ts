@@ -21,7 +21,7 @@ import {
   VectorType,
   type ViewOf,
 } from "../../ir/index.ts";
-import { booleanOption } from "../options.ts";
+import { booleanOption, IGNORED } from "../options.ts";
 import { definePass } from "../pass.ts";
 import { forallToFor } from "./forall.ts";
 
@@ -205,6 +205,6 @@ export function lowerStructuredControlFlow(root: Operation): void {
 
 export const convertSCFToCF = definePass("convert-scf-to-cf", {
   summary: "Turns structured control flow into blocks and branches.",
-  options: { allowPatternRollback: booleanOption("Accepted for MLIR's sake; nothing is ever rolled back.", true) },
+  options: { allowPatternRollback: booleanOption(IGNORED, true) },
   run: lowerStructuredControlFlow,
 });

@@ -1,5 +1,5 @@
 import { CompileError, didYouMean, errorAt } from "../../ir/index.ts";
-import { booleanOption, listOption, stringOption } from "../options.ts";
+import { booleanOption, IGNORED, listOption, stringOption } from "../options.ts";
 import { definePass } from "../pass.ts";
 import { expandVectorOpsWithoutLoops } from "../vector/passes.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
@@ -9,8 +9,8 @@ export const convertToLLVM = definePass("convert-to-llvm", {
   summary: "Lowers the ops of every dialect that goes straight to the LLVM dialect.",
   options: {
     filterDialects: listOption(stringOption("Lower only these dialects.")),
-    dynamic: booleanOption("Accepted for MLIR's sake; it changes nothing."),
-    allowPatternRollback: booleanOption("Accepted for MLIR's sake; no pattern is ever rolled back.", true),
+    dynamic: booleanOption(IGNORED),
+    allowPatternRollback: booleanOption(IGNORED, true),
   },
   run(op, { filterDialects }) {
     const patterns = dialectPatterns(op.context);

@@ -1,5 +1,5 @@
 import { CompileError, opError } from "../../ir/index.ts";
-import { booleanOption, choiceOption, integerOption } from "../options.ts";
+import { booleanOption, choiceOption, IGNORED, integerOption, listOption, stringOption } from "../options.ts";
 import { definePass } from "../pass.ts";
 import { applyPatternsGreedily } from "../rewrite/greedy.ts";
 
@@ -13,6 +13,8 @@ export const canonicalize = definePass("canonicalize", {
     maxIterations: integerOption("How many times to go over the IR at most; -1 for no limit.", 10),
     maxNumRewrites: integerOption("How many patterns to apply in one iteration at most; -1 for no limit.", -1),
     testConvergence: booleanOption("Fail if the IR is still changing at the end."),
+    disablePatterns: listOption(stringOption(IGNORED)),
+    enablePatterns: listOption(stringOption(IGNORED)),
   },
   run(op, options) {
     const patterns = op.context.dialects.flatMap((dialect) => dialect.canonicalizations ?? []);

@@ -1,5 +1,5 @@
 import type { Operation, RewritePattern } from "../../ir/index.ts";
-import { booleanOption, choiceOption, integerOption } from "../options.ts";
+import { booleanOption, choiceOption, IGNORED, integerOption } from "../options.ts";
 import { definePass } from "../pass.ts";
 import { accessPatterns } from "./accesses.ts";
 import { elementPatterns } from "./elements.ts";
@@ -12,9 +12,6 @@ import { transferPatterns } from "./transfers.ts";
 
 /** A transfer of more rows than this has no hope of staying in registers, so it may as well be a loop. */
 const MOST_UNROLLED_ROWS = 64;
-
-/** The summary of an option that exists only so that pipelines written for MLIR keep working. */
-export const IGNORED = "Accepted for MLIR's sake; it changes nothing.";
 
 function branchFreePatterns(mostUnrolledRows: number): RewritePattern[] {
   return [

@@ -1,6 +1,6 @@
-import { booleanOption, choiceOption } from "../../options.ts";
+import { booleanOption, choiceOption, IGNORED } from "../../options.ts";
 import { definePass } from "../../pass.ts";
-import { expandVectorOpsWithoutLoops, IGNORED } from "../../vector/passes.ts";
+import { expandVectorOpsWithoutLoops } from "../../vector/passes.ts";
 import { applyLLVMPatterns, type LLVMPattern } from "../index.ts";
 import { arithmeticLowerings } from "./arithmetic.ts";
 import { elementLowerings } from "./elements.ts";
