@@ -53,8 +53,8 @@ export class StatementEmitter {
 
   /** What a value of the input is in `copy`. Those that follow from the counters are computed on demand. */
   valueOf(value: Value, copy: Copy): Value {
-    const known = copy.lookup(value);
-    if (known || !this.nest.defines(value)) return known ?? value;
+    const known = this.nest.defines(value) ? copy.lookup(value) : value;
+    if (known) return known;
     const sum = this.nest.linear(value);
     if (!sum && value.definingOp) {
       this.compute(value.definingOp, copy);
@@ -114,7 +114,7 @@ export class StatementEmitter {
   load(access: Access, copy: Copy): Value {
     const { b } = this;
     const { lanes } = copy;
-    const base = this.valueOf(access.memref, copy);
+    const base = copy.lookup(access.memref) ?? access.memref;
     const scalar = (lane: number): Value =>
       b.value(memref.LoadOp, { memref: base, indices: this.indices(access, copy, lane) });
     const spread = lanes && spreadOf(access, lanes.counter);
@@ -140,7 +140,7 @@ export class StatementEmitter {
   store(access: Access, value: Value, copy: Copy): void {
     const { b } = this;
     const { lanes } = copy;
-    const base = this.valueOf(access.memref, copy);
+    const base = copy.lookup(access.memref) ?? access.memref;
     if (lanes && spreadOf(access, lanes.counter) === "contiguous") {
       const parts = { base, indices: this.indices(access, copy), valueToStore: this.widen(value, lanes) };
       if (!lanes.mask || this.padded.has(access.memref)) b.create(vector.StoreOp, parts);

@@ -33,6 +33,7 @@ const STREAMING_DEPTH = 8;
 /** The side of a tile in which one access runs along rows and another along columns. */
 const TRANSPOSE_TILE = 64;
 const MOST_ROWS = 6;
+const MOST_LANES = 32;
 
 const isScattered = (loop: Loop, body: readonly Node[]): boolean =>
   accessesIn(body).some((access) => spreadOf(access, loop.counter) === "scattered");
@@ -57,7 +58,8 @@ export function onVectors(loop: Loop, body: readonly Node[], vectorSize: number,
       .filter((access) => variesWith(access, [loop.counter]))
       .map(elementSize),
   );
-  const lanes = Math.min(vectorSize / widest, 32, 2 ** Math.ceil(Math.log2(loop.trips)));
+  const exponent = Math.min(Math.floor(Math.log2(Math.max(1, vectorSize / widest))), Math.ceil(Math.log2(loop.trips)));
+  const lanes = Math.max(2, Math.min(2 ** exponent, MOST_LANES));
   return { ...loop, lanes, copies: Math.max(1, Math.min(Math.floor(vectors), Math.ceil(loop.trips / lanes))) };
 }
 
