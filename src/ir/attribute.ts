@@ -7,6 +7,7 @@ export abstract class Attribute<K extends Key = Key> extends Uniqued<K> {
   /** The type written after the attribute's colon, for the kinds that have one. */
   readonly type: Type | undefined = undefined;
   private text: string | undefined = undefined;
+  private list: readonly Attribute[] | undefined = undefined;
 
   /** Spells the attribute, asking `formatter` for the types and attributes inside it. */
   abstract format(formatter: Formatter): string;
@@ -24,6 +25,11 @@ export abstract class Attribute<K extends Key = Key> extends Uniqued<K> {
   /** The stem of the `#name` under which a printed file defines this attribute once, if it should. */
   get aliasStem(): string | undefined {
     return undefined;
+  }
+
+  /** A list of just this attribute, which the ops that have it as their only property can share. */
+  get alone(): readonly Attribute[] {
+    return (this.list ??= [this]);
   }
 
   /** The dialect, name and interfaces of this kind of attribute. */

@@ -3,7 +3,7 @@ import { type Location, UNKNOWN_LOCATION } from "./location.ts";
 import type { Operation } from "./operation.ts";
 import type { Region } from "./region.ts";
 import type { Type } from "./type.ts";
-import { BlockArgument, type Use, usesOf } from "./value.ts";
+import { BlockArgument, type Use } from "./value.ts";
 
 /** The distance between the order numbers of neighbours, which leaves room to insert without renumbering. */
 const ORDER_GAP = 64;
@@ -53,7 +53,9 @@ export class Block {
 
   /** The block that each incoming edge starts from. */
   get predecessors(): Block[] {
-    return usesOf<Block>(this).flatMap((use) => use.owner.block ?? []);
+    const blocks: Block[] = [];
+    for (let edge = this.firstUse; edge; edge = edge.next) if (edge.owner.block) blocks.push(edge.owner.block);
+    return blocks;
   }
 
   addArgument(type: Type, loc: Location = UNKNOWN_LOCATION): BlockArgument {

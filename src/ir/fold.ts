@@ -25,12 +25,22 @@ export interface Fold {
   readonly folder: Folder;
 }
 
+function constantOperands({ operandUses }: Operation): (Attribute | undefined)[] {
+  const constants = new Array<Attribute | undefined>(operandUses.length);
+  for (let i = 0; i < operandUses.length; i++) constants[i] = constantResult(operandUses[i].value.definingOp);
+  return constants;
+}
+
+function constantResult(op: Operation | undefined): Attribute | undefined {
+  return op?.info.hooks.constant?.(op.info.view(op));
+}
+
 /** Declares the fold of an op. `constants` has the value of each operand that is a constant. */
 export function defineFold<S extends Signature>(
   root: OpDefinition<S>,
   fold: (op: View<S>, constants: Adaptor<S, Attribute | undefined>) => FoldOutcome,
 ): Fold {
-  return { root, folder: (op) => fold(root.view(op), root.adaptor(op, op.operands.map(constantOf))) };
+  return { root, folder: (op) => fold(root.view(op), root.adaptor(op, constantOperands(op))) };
 }
 
 /** Whether `op` does nothing but give a constant. */
@@ -40,9 +50,7 @@ export function isConstantOp(op: Operation): boolean {
 
 /** The constant that a value or fold result is known to be. */
 export function constantOf(value: FoldResult): Attribute | undefined {
-  if (!(value instanceof Value)) return value;
-  const op = value.definingOp;
-  return op?.info.hooks.constant?.(op.info.view(op));
+  return value instanceof Value ? constantResult(value.definingOp) : value;
 }
 
 /** The integer or index that a value or fold result is known to be. */
@@ -52,6 +60,7 @@ export function constantInteger(value: FoldResult): bigint | undefined {
 }
 
 function moveConstantsRight(op: Operation): boolean {
+  if (!op.operandUses.some(({ index, value }) => index < op.operandUses.length - 1 && constantOf(value))) return false;
   const { operands } = op;
   const sorted = [...operands.filter((value) => !constantOf(value)), ...operands.filter(constantOf)];
   if (sameElements(sorted, operands)) return false;

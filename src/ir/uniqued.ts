@@ -62,10 +62,13 @@ export function mixHash(hash: number, word: number): number {
 }
 
 function hashNumber(hash: number, value: number): number {
+  if (value === (value | 0)) return mixHash(hash, value);
   return mixHash(mixHash(hash, value | 0), (value / 2 ** 32) | 0);
 }
 
 function hashBigInt(hash: number, value: bigint): number {
+  const nearest = Number(value);
+  if (Number.isSafeInteger(nearest)) return hashNumber(hash, nearest);
   let rest = value;
   for (; !Number.isSafeInteger(Number(rest)); rest >>= 48n) hash = hashNumber(hash, Number(BigInt.asUintN(48, rest)));
   return hashNumber(hash, Number(rest));
@@ -82,7 +85,7 @@ export function hashKey(part: KeyPart, hash = 17): number {
     return hash;
   }
   if (typeof part !== "object") return mixHash(hash, part ? 1 : 2);
-  if (isKey(part)) for (const element of part) hash = hashKey(element, hash);
+  if (isKey(part)) for (let i = 0; i < part.length; i++) hash = hashKey(part[i], hash);
   else if (part instanceof Uint8Array) for (const byte of part) hash = mixHash(hash, byte);
   else return mixHash(hash, part.hash);
   return mixHash(hash, part.length);
@@ -94,7 +97,7 @@ export function keysEqual(a: KeyPart, b: KeyPart): boolean {
   if (typeof a !== "object" || typeof b !== "object") return false;
   if (isKey(a)) {
     if (!isKey(b) || a.length !== b.length) return false;
-    for (let i = 0; i < a.length; i++) if (!keysEqual(a[i], b[i])) return false;
+    for (let i = 0; i < a.length; i++) if (a[i] !== b[i] && !keysEqual(a[i], b[i])) return false;
     return true;
   }
   if (!(a instanceof Uint8Array)) return a.equals(b);
@@ -118,7 +121,7 @@ export class Uniquer {
     const hash = hashKey(key);
     let bucket = table.get(hash);
     if (!bucket) table.set(hash, (bucket = []));
-    for (const known of bucket) if (keysEqual(known.getAsKey(), key)) return known as T;
+    for (let i = 0; i < bucket.length; i++) if (keysEqual(bucket[i].getAsKey(), key)) return bucket[i] as T;
 
     // The caller may go on changing its arrays. Byte arrays can be huge, so those are handed over instead.
     const created = new kind(context, copyPart(key) as K);

@@ -35,12 +35,14 @@ export class DenseArrayAttr extends Attribute<[IntegerType | FloatType, readonly
   readonly elementType: IntegerType | FloatType = this.key[0];
   /** The integers as numbers, which is exact up to 2^53 and for `DYNAMIC`. */
   readonly numbers: readonly number[] = this.key[1].map(Number);
+  private elementsText: string | undefined = undefined;
 
   /** `values` holds integers in the type's range, or the bits of floats. */
   static get(elementType: IntegerType | FloatType, values: readonly (number | bigint)[]): DenseArrayAttr {
     const normalize = (value: number | bigint): number | bigint =>
       Number.isSafeInteger(Number(value)) || BigInt(value) === BigInt(DYNAMIC) ? Number(value) : BigInt(value);
-    return elementType.context.unique(DenseArrayAttr, [elementType, values.map(normalize)]);
+    const normal = values.every(Number.isSafeInteger) ? values : values.map(normalize);
+    return elementType.context.unique(DenseArrayAttr, [elementType, normal]);
   }
 
   /** The exact integers, or the bits of the floats. */
@@ -50,7 +52,7 @@ export class DenseArrayAttr extends Attribute<[IntegerType | FloatType, readonly
 
   /** `1, 2, 3` */
   formatElements(): string {
-    return this.values.map((value) => spellScalar(this.elementType, value)).join(", ");
+    return (this.elementsText ??= this.values.map((value) => spellScalar(this.elementType, value)).join(", "));
   }
 
   format(): string {

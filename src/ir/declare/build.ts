@@ -10,6 +10,8 @@ import { NONE, Operation, type Properties } from "../operation.ts";
 import { Region } from "../region.ts";
 import type { Type } from "../type.ts";
 import type { Value } from "../value.ts";
+import type { Arity } from "./arity.ts";
+import type { FieldList } from "./field-list.ts";
 import { checkInputs, linkedTypes } from "./invariants.ts";
 import { type OpInfo, RESULT_SEGMENT_SIZES, type ValueField } from "./op-info.ts";
 import { encodeProperty } from "./property-kinds.ts";
@@ -21,26 +23,47 @@ export interface UntypedArguments {
   readonly [name: string]: unknown;
 }
 
-/** Adds a list, a single entry or nothing to `list`, and gives the number added. */
-function append<T>(list: T[], given: unknown): number {
-  if (given === undefined) return 0;
-  if (!Array.isArray(given)) {
-    list.push(given as T);
-    return 1;
-  }
-  for (const entry of given) list.push(entry);
-  return given.length;
+/** Adds a list, a single entry or nothing to `list`. */
+function append<T>(list: T[], given: unknown): void {
+  if (Array.isArray(given)) for (let i = 0; i < given.length; i++) list.push(given[i]);
+  else if (given !== undefined) list.push(given as T);
 }
 
 function buildProperties(info: OpInfo, context: Context, parts: UntypedArguments): Properties {
+  const fields = info.properties;
+  if (fields.length === 1) {
+    const given = parts[fields[0].name];
+    const attribute = given === undefined ? undefined : encodeProperty(fields[0].rule, given, context);
+    if (attribute) return attribute.alone;
+  }
   const defaults = info.defaultProperties(context);
   let properties: (Attribute | undefined)[] | undefined;
-  for (const { name, position, rule } of info.properties) {
-    const given = parts[name];
-    const attribute = given === undefined ? defaults[position] : encodeProperty(rule, given, context);
-    if (attribute !== defaults[position]) (properties ??= defaults.slice())[position] = attribute;
+  for (let i = 0; i < fields.length; i++) {
+    const given = parts[fields[i].name];
+    const attribute = given === undefined ? defaults[i] : encodeProperty(fields[i].rule, given, context);
+    if (attribute !== defaults[i]) (properties ??= defaults.slice())[i] = attribute;
   }
   return properties ?? defaults;
+}
+
+/** The entries of all groups, in one list. */
+function gather<T>({ fields }: FieldList<{ arity: Arity }>, parts: UntypedArguments): readonly T[] {
+  if (fields.length === 0) return NONE;
+  const list: T[] = [];
+  for (let i = 0; i < fields.length; i++) append(list, parts[fields[i].name]);
+  return list;
+}
+
+function gatherRegions({ fields }: OpInfo["regions"], parts: UntypedArguments): readonly Region[] {
+  if (fields.length === 0) return NONE;
+  const regions: Region[] = [];
+  for (const { name, rule } of fields) append(regions, parts[name] ?? (rule.arity === "single" ? new Region() : NONE));
+  // A list that has grown has room to spare, which the op would keep.
+  return regions.slice();
+}
+
+function sizeOf(group: unknown): number {
+  return Array.isArray(group) ? group.length : Number(group !== undefined);
 }
 
 function inferGroup(op: Operation, field: ValueField): readonly Type[] | undefined {
@@ -58,17 +81,19 @@ function inferAll(op: Operation): readonly Type[] {
 }
 
 function resultTypes(op: Operation, parts: UntypedArguments): readonly Type[] {
+  const { fields } = op.info.results;
   const types: Type[] = [];
-  for (const field of op.info.results.fields) {
-    const group = parts[field.name] ?? inferGroup(op, field);
+  for (let i = 0; i < fields.length; i++) {
+    const group = parts[fields[i].name] ?? inferGroup(op, fields[i]);
     if (group === undefined) return inferAll(op);
+    if (fields.length === 1) return Array.isArray(group) ? group : [group as Type];
     append(types, group);
   }
   return types;
 }
 
 function storeResultSegments(op: Operation, parts: UntypedArguments): void {
-  const sizes = op.info.results.fields.map((field) => append([], parts[field.name] ?? inferGroup(op, field)));
+  const sizes = op.info.results.fields.map((field) => sizeOf(parts[field.name] ?? inferGroup(op, field)));
   op.setAttribute(RESULT_SEGMENT_SIZES, DenseArrayAttr.get(op.context.i32, sizes));
 }
 
@@ -76,36 +101,21 @@ function storeResultSegments(op: Operation, parts: UntypedArguments): void {
 export function buildOp(info: OpInfo, context: Context, loc: Location, parts: UntypedArguments): Operation {
   let properties = buildProperties(info, context, parts);
   let attributes = parts.attributes ?? context.emptyDictionary;
-  if (!attributes.isEmpty) {
+  if (attributes !== context.emptyDictionary) {
     const merged = properties.slice();
     attributes = info.extractProperties(attributes, merged);
     properties = merged;
   }
-
-  const operands: Value[] = [];
-  if (info.segmentSlot < 0) for (const { name } of info.operands.fields) append(operands, parts[name]);
-  else {
-    const sizes = info.operands.fields.map(({ name }) => append(operands, parts[name]));
+  if (info.segmentSlot >= 0) {
+    const sizes = info.operands.fields.map(({ name }) => sizeOf(parts[name]));
     properties = properties.with(info.segmentSlot, DenseArrayAttr.get(context.i32, sizes));
   }
 
-  const regions: Region[] = [];
-  for (const { name, rule } of info.regions.fields)
-    append(regions, parts[name] ?? (rule.arity === "single" ? new Region() : NONE));
-  const successors: Block[] = [];
-  for (const { name } of info.successors.fields) append(successors, parts[name]);
-
-  const op = new Operation(
-    info,
-    parts.loc ?? loc,
-    operands,
-    NONE,
-    properties,
-    attributes,
-    regions.length > 0 ? regions : NONE,
-    successors,
-  );
-  if (info.declaration.sizedResultGroups) storeResultSegments(op, parts);
+  const operands = gather<Value>(info.operands, parts);
+  const regions = gatherRegions(info.regions, parts);
+  const successors = gather<Block>(info.successors, parts);
+  const op = new Operation(info, parts.loc ?? loc, operands, NONE, properties, attributes, regions, successors);
+  if (info.hooks.sizedResultGroups) storeResultSegments(op, parts);
   if (info.results.fields.length > 0) op.defineResults(resultTypes(op, parts));
   return op;
 }

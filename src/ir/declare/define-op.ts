@@ -47,7 +47,9 @@ export class OpDefinition<S extends Signature = Signature> extends OpInfo {
   adaptor<T>(op: Operation, entries: readonly T[]): Adaptor<S, T> {
     const segments = this.segments(op);
     const adaptor: Record<string, unknown> = {};
-    for (const field of this.operands.fields) adaptor[field.name] = this.operands.select(field, entries, segments);
+    const { operands } = this;
+    const { fields } = operands;
+    for (let i = 0; i < fields.length; i++) adaptor[fields[i].name] = operands.select(fields[i], entries, segments);
     return adaptor as Adaptor<S, T>;
   }
 }

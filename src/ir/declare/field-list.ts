@@ -32,6 +32,11 @@ export class FieldList<Rule extends { readonly arity: Arity }> {
     return undefined;
   }
 
+  /** Whether a group is one entry that always stands at the group's own position. */
+  isFixed({ position }: Field<Rule>): boolean {
+    return this.arities[position] === "single" && this.flexibleBefore[position] === 0;
+  }
+
   /** Whether `total` entries can be divided among the groups, the flexible ones getting equal shares. */
   accepts(total: number): boolean {
     const spare = total - this.singleCount;
@@ -64,6 +69,7 @@ export class FieldList<Rule extends { readonly arity: Arity }> {
 
   /** A group as its accessor shows it: a list if it is variadic, and otherwise its entry, if any. */
   select<T>(field: Field<Rule>, entries: readonly T[], segments?: readonly number[]): T | T[] | undefined {
+    if (this.isFixed(field)) return entries[field.position];
     if (this.arities[field.position] === "variadic") return this.slice(field, entries, segments);
     return this.size(field, entries.length, segments) > 0
       ? entries[this.start(field, entries.length, segments)]

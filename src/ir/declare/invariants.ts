@@ -88,6 +88,9 @@ function checkRegions({ info, regions }: Operation): string | undefined {
 }
 
 function sourceTypes(op: Operation, source: string): Type[] {
+  const operand = op.info.operands.find(source);
+  if (operand && op.info.operands.isFixed(operand) && operand.position < op.operandUses.length)
+    return [op.operand(operand.position).type];
   const slot = op.info.propertySlot(source);
   if (slot < 0) return typesOf(op.info.valuesNamed(op, source));
   const attribute = op.properties[slot];

@@ -47,6 +47,12 @@ const UNREGISTERED: Declaration = {
   successors: { successors: variadic(successor) },
 };
 
+/** A property of `op` as a plain value. */
+export function propertyValue(op: Operation, { position, rule }: PropertyField): unknown {
+  const attribute = op.properties[position];
+  return attribute ? rule.decode(attribute) : rule.defaultValue;
+}
+
 let opInfoCount = 0;
 
 /** Says why a property cannot be `attribute`, or absent, if it cannot. */
@@ -64,7 +70,7 @@ export class OpInfo {
   /** What is asked of every op, copied into one shape. Declarations have too many for V8 to read them quickly. */
   readonly hooks: Pick<
     Declaration,
-    "parents" | "verify" | "verifySymbolUses" | "constant" | "resultNames" | "defaultDialect"
+    "parents" | "verify" | "verifySymbolUses" | "constant" | "resultNames" | "defaultDialect" | "sizedResultGroups"
   >;
   /** An op that is not registered keeps whatever stood in its `<...>` as its only property. */
   readonly isRegistered: boolean;
@@ -89,8 +95,9 @@ export class OpInfo {
     declaration: Declaration | undefined,
   ) {
     this.declaration = declaration ?? UNREGISTERED;
-    const { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect } = this.declaration;
-    this.hooks = { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect };
+    const { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect, sizedResultGroups } =
+      this.declaration;
+    this.hooks = { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect, sizedResultGroups };
     this.isRegistered = declaration !== undefined;
     this.traits = this.declaration.traits ?? 0;
     this.operands = new FieldList(this.declaration.operands);
@@ -136,7 +143,9 @@ export class OpInfo {
 
   /** Where the property of this name is stored, or -1. */
   propertySlot(name: string): number {
-    return this.properties.findIndex((property) => property.name === name);
+    const { properties } = this;
+    for (let slot = 0; slot < properties.length; slot++) if (properties[slot].name === name) return slot;
+    return -1;
   }
 
   /** The properties of an op that was given none. */
@@ -213,13 +222,15 @@ export class OpInfo {
 
   /** The size of each operand group, for an op that stores them. */
   segments(op: Operation): readonly number[] | undefined {
-    const sizes = this.segmentSlot < 0 ? undefined : op.properties[this.segmentSlot];
+    if (this.segmentSlot < 0) return undefined;
+    const sizes = op.properties[this.segmentSlot];
     return sizes instanceof DenseArrayAttr ? sizes.numbers : undefined;
   }
 
   /** The size of each result group, for an op that stores them. */
   resultSegments(op: Operation): readonly number[] | undefined {
-    const sizes = this.declaration.sizedResultGroups && op.getAttribute(RESULT_SEGMENT_SIZES);
+    if (!this.hooks.sizedResultGroups) return undefined;
+    const sizes = op.getAttribute(RESULT_SEGMENT_SIZES);
     return sizes instanceof DenseArrayAttr ? sizes.numbers : undefined;
   }
 
@@ -230,7 +241,13 @@ export class OpInfo {
 
   /** The operands of one group. */
   operandGroup(op: Operation, field: ValueField): Value[] {
-    return this.operands.slice(field, op.operandUses, this.segments(op)).map((use) => use.value);
+    const uses = op.operandUses;
+    const segments = this.segments(op);
+    const start = this.operands.start(field, uses.length, segments);
+    const values: Value[] = [];
+    const end = Math.min(start + this.operands.size(field, uses.length, segments), uses.length);
+    for (let i = start; i < end; i++) values.push(uses[i].value);
+    return values;
   }
 
   /** Replaces the operands of one group, whose number may change. */

@@ -13,18 +13,29 @@ export type ViewClass = new (op: Operation) => OpView;
 type Accessor = PropertyDescriptor & ThisType<OpView>;
 
 function operandAccessor(info: OpInfo, field: ValueField): Accessor {
-  const { operands } = info;
-  const isFixed = operands.fields.every(({ position, rule }) => position > field.position || rule.arity === "single");
-  return {
-    get(): Value | Value[] | undefined {
-      if (isFixed) return this.op.operandUses[field.position].value;
-      const group = info.operandGroup(this.op, field);
-      return field.rule.arity === "variadic" ? group : group[0];
-    },
-    set(values: Value | Value[] | undefined): void {
-      info.setOperandGroup(this.op, field, [values ?? []].flat());
-    },
-  };
+  const { position } = field;
+  function set(this: OpView, values: Value | Value[] | undefined): void {
+    info.setOperandGroup(this.op, field, [values ?? []].flat());
+  }
+  function getFixed(this: OpView): Value {
+    return this.op.operandUses[position].value;
+  }
+  function getGroup(this: OpView): Value | Value[] | undefined {
+    const group = info.operandGroup(this.op, field);
+    return field.rule.arity === "variadic" ? group : group[0];
+  }
+  return { get: info.operands.isFixed(field) ? getFixed : getGroup, set };
+}
+
+function resultAccessor(info: OpInfo, field: ValueField): Accessor {
+  const { position } = field;
+  function getFixed(this: OpView): Value {
+    return this.op.results[position];
+  }
+  function getGroup(this: OpView): Value | Value[] | undefined {
+    return info.results.select(field, this.op.results, info.resultSegments(this.op));
+  }
+  return { get: info.results.isFixed(field) ? getFixed : getGroup };
 }
 
 function propertyAccessor({ position, rule }: PropertyField): Accessor {
@@ -63,8 +74,7 @@ export function makeViewClass(info: OpInfo): ViewClass {
   const { operands, properties, results, regions, successors } = info;
   for (const field of operands.fields) define(field.name, operandAccessor(info, field));
   for (const field of properties) define(field.name, propertyAccessor(field));
-  for (const field of results.fields)
-    defineGetter(field.name, (op) => results.select(field, op.results, info.resultSegments(op)));
+  for (const field of results.fields) define(field.name, resultAccessor(info, field));
   for (const field of regions.fields) defineGetter(field.name, (op) => regions.select(field, op.regions));
   for (const field of successors.fields) defineGetter(field.name, (op) => successors.select(field, op.successors));
   return View;

@@ -6,9 +6,9 @@ import type { OpInfo } from "../declare/op-info.ts";
 import { instanceOf } from "../declare/type-rules.ts";
 import { count } from "../diagnostics.ts";
 import { type Location, NameLocation } from "../location.ts";
-import { Operation } from "../operation.ts";
+import { NONE, Operation } from "../operation.ts";
 import { Region } from "../region.ts";
-import type { Type } from "../type.ts";
+import { Type } from "../type.ts";
 import type { Value } from "../value.ts";
 import { AttributeParser } from "./attribute-parser.ts";
 import { syntaxOf } from "./format/syntax.ts";
@@ -33,6 +33,11 @@ export class AwaitedLocation extends NameLocation {
   }
 }
 
+interface ResultGroup {
+  readonly name: ValueName;
+  readonly size: number;
+}
+
 /** A function type. */
 export const functionType = instanceOf("a function type", FunctionType);
 
@@ -43,6 +48,7 @@ export class OpParser extends AttributeParser {
   /** Where the name of the op that is being read starts. */
   opOffset = 0;
   private defaultDialect: string | undefined = "builtin";
+  private readonly knownOps = new Map<string, OpInfo | undefined>();
 
   /** `%name` or `%name#1` */
   operand(): ValueName {
@@ -65,7 +71,7 @@ export class OpParser extends AttributeParser {
 
   /** Resolves operands against a type each, or against one type for all. */
   resolveAll(operands: readonly ValueName[], types: Type | readonly Type[]): Value[] {
-    if ("kind" in types) return operands.map((operand) => this.resolve(operand, types));
+    if (types instanceof Type) return operands.map((operand) => this.resolve(operand, types));
     if (operands.length !== types.length)
       this.failOp(`has ${count(operands.length, "operand")} here, but ${count(types.length, "type")}`);
     return operands.map((operand, i) => this.resolve(operand, types[i]));
@@ -182,33 +188,50 @@ export class OpParser extends AttributeParser {
   /** A whole op, with the names of its results. */
   operation(): Operation {
     const start = this.offset;
-    const groups = this.at("%") ? this.commaSeparated(() => this.resultGroup()) : [];
-    if (groups.length > 0) this.expect("=");
+    const groups = this.at("%") ? this.resultGroups() : NONE;
     this.opOffset = this.offset;
     const outerDialect = this.defaultDialect;
     const op = this.at('"') ? this.genericOp(this.locate()) : this.customOp(this.locate());
     this.defaultDialect = outerDialect;
     op.loc = this.trailingLocation() ?? op.loc;
 
-    const named = groups.reduce((total, group) => total + group.size, 0);
-    if (named > 0 && named !== op.results.length)
-      this.fail(`'${op.name}' has ${count(op.results.length, "result")}, but the text names ${named}`, start);
-    let next = 0;
-    for (const { name, size } of groups)
-      this.scopes.define(name, size === named ? op.results : op.results.slice(next, (next += size)));
+    if (groups.length > 0) this.nameResults(op, groups, start);
     return op;
   }
 
-  private resultGroup(): { name: ValueName; size: number } {
+  private nameResults({ name, results }: Operation, groups: readonly ResultGroup[], start: number): void {
+    let named = 0;
+    for (let i = 0; i < groups.length; i++) named += groups[i].size;
+    if (named !== results.length)
+      this.fail(`'${name}' has ${count(results.length, "result")}, but the text names ${named}`, start);
+    for (let i = 0, next = 0; i < groups.length; i++)
+      this.scopes.define(groups[i].name, groups.length === 1 ? results : results.slice(next, (next += groups[i].size)));
+  }
+
+  /** `%a, %b:2 =` */
+  private resultGroups(): ResultGroup[] {
+    const groups = [this.resultGroup()];
+    while (this.accept(",")) groups.push(this.resultGroup());
+    this.expect("=");
+    return groups;
+  }
+
+  private resultGroup(): ResultGroup {
     const name = this.newName();
     const size = this.accept(":") ? this.integer() : 1;
     return size > 0 ? { name, size } : this.fail("a name stands for at least one result", name.offset);
   }
 
+  private opNamed(name: string): OpInfo | undefined {
+    let info = this.knownOps.get(name);
+    if (!info) this.knownOps.set(name, (info = this.context.lookupOp(name)));
+    return info;
+  }
+
   private customOp(loc: Location): Operation {
     const { context } = this;
     const name = this.keyword("an op");
-    const info = context.lookupOp(name.includes(".") ? name : `${this.defaultDialect}.${name}`);
+    const info = this.opNamed(name.includes(".") ? name : `${this.defaultDialect}.${name}`);
     if (!info) return this.fail(unknownOpMessage(context, name), this.opOffset);
     const syntax = syntaxOf(info) ?? this.failOp("has only the generic form, with its name in quotes");
     this.defaultDialect = info.hooks.defaultDialect;

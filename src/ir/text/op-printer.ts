@@ -39,7 +39,7 @@ export class OpPrinter {
   private readonly chunks: string[] = [];
   private pieces: string[] = [];
   private lineBreak = "\n";
-  private defaultPrefix = "builtin.";
+  private defaultDialect: string | undefined = "builtin";
 
   constructor(
     readonly formatter: Formatter,
@@ -121,16 +121,16 @@ export class OpPrinter {
 
   /** Writes each item, with commas between. */
   commaSeparated<T>(items: readonly T[], print: (item: T, index: number) => void): void {
-    for (const [i, item] of items.entries()) {
+    for (let i = 0; i < items.length; i++) {
       if (i > 0) this.write(", ");
-      print(item, i);
+      print(items[i], i);
     }
   }
 
   /** `{ ... }` */
   region(region: Region, style: RegionStyle = {}): void {
-    const outerPrefix = this.defaultPrefix;
-    this.defaultPrefix = `${region.parentOp?.info.declaration.defaultDialect ?? ""}.`;
+    const outerDialect = this.defaultDialect;
+    this.defaultDialect = region.parentOp?.info.hooks.defaultDialect;
     this.write("{");
     for (let block = region.first; block; block = block.next) {
       const { first, last, isEntry } = block;
@@ -146,7 +146,7 @@ export class OpPrinter {
     }
     this.newline();
     this.write("}");
-    this.defaultPrefix = outerPrefix;
+    this.defaultDialect = outerDialect;
   }
 
   private label(block: Block): void {
@@ -174,9 +174,10 @@ export class OpPrinter {
     const location = this.style.debugInfo && this.formatter.opLocation(op.loc);
     const syntax = this.style.generic ? undefined : syntaxOf(op.info);
     if (syntax) {
-      const { name } = op;
-      const isInDefault = name.startsWith(this.defaultPrefix) && !name.includes(".", this.defaultPrefix.length);
-      this.write(isInDefault ? name.slice(this.defaultPrefix.length) : name);
+      const { name, dialect } = op.info;
+      const prefix = this.defaultDialect;
+      const isInDefault = prefix !== undefined && prefix === dialect?.name && !name.includes(".", prefix.length + 1);
+      this.write(isInDefault ? name.slice(prefix.length + 1) : name);
       syntax.print(op, this);
     } else this.genericOp(op);
     if (location) this.write(` loc(${location})`);

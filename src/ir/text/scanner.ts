@@ -3,10 +3,20 @@ import { MAX_NESTING } from "../limits.ts";
 import type { FileLocation, SourceFile } from "../location.ts";
 import { bytesToString, stringToBytes } from "./strings.ts";
 
-const code = (character: string): number => character.charCodeAt(0);
-const [SLASH, MINUS, BACKSLASH, QUOTE, NEWLINE] = ["/", "-", "\\", '"', "\n"].map(code);
+// Written as literals, which the bundler puts in their places.
+const NEWLINE = 0x0a;
+const QUOTE = 0x22;
+const MINUS = 0x2d;
+const SLASH = 0x2f;
+const LESS = 0x3c;
+const GREATER = 0x3e;
+const BACKSLASH = 0x5c;
 
-const [LETTER, DIGIT, WORD, SUFFIX, SPACE] = [1, 2, 4, 8, 16];
+const LETTER = 1;
+const DIGIT = 2;
+const WORD = 4;
+const SUFFIX = 8;
+const SPACE = 16;
 const CLASSES = Uint8Array.from({ length: 128 }, (_, i) => {
   const classes = [/[A-Za-z_]/, /\d/, /[\w$.]/, /[\w$.-]/, /[ \t\r\n\0]/];
   return classes.reduce((bits, pattern, bit) => bits | (Number(pattern.test(String.fromCharCode(i))) << bit), 0);
@@ -40,7 +50,7 @@ export class Scanner {
   advanceTo(end: number): void {
     const { text } = this;
     this.previousEnd = end;
-    for (;;) {
+    while (end < text.length) {
       const character = text.charCodeAt(end);
       if (isIn(SPACE, character)) end++;
       else if (character === SLASH && text.charCodeAt(end + 1) === SLASH) {
@@ -94,7 +104,8 @@ export class Scanner {
   at(token: string): boolean {
     const { text, offset } = this;
     const first = token.charCodeAt(0);
-    if (text.charCodeAt(offset) !== first || (token.length > 1 && !text.startsWith(token, offset))) return false;
+    if (offset >= text.length || text.charCodeAt(offset) !== first) return false;
+    if (token.length > 1 && !text.startsWith(token, offset)) return false;
     if (isIn(LETTER, first)) return !isIn(WORD, text.charCodeAt(offset + token.length));
     return token !== "-" || text[offset + 1] !== ">";
   }
@@ -109,11 +120,12 @@ export class Scanner {
   /** Takes each piece of punctuation or keyword in turn. */
   expect(token: string, ...more: string[]): void {
     if (!this.accept(token)) this.expected(`'${token}'`, isIn(LETTER, token.charCodeAt(0)));
-    for (const next of more) this.expect(next);
+    for (let i = 0; i < more.length; i++) this.expect(more[i]);
   }
 
   private endOfRun(kind: number, from: number): number {
-    while (isIn(kind, this.text.charCodeAt(from))) from++;
+    const { text } = this;
+    while (from < text.length && isIn(kind, text.charCodeAt(from))) from++;
     return from;
   }
 
@@ -143,7 +155,7 @@ export class Scanner {
 
   /** A name such as `%0`, `^loop` or `#map`, with its sigil. */
   prefixedName(sigil: "%" | "^" | "#" | "!", what: string): string {
-    if (this.text[this.offset] !== sigil) this.expected(what);
+    if (this.text.charCodeAt(this.offset) !== sigil.charCodeAt(0)) this.expected(what);
     const start = this.offset + 1;
     const end = this.endOfRun(isIn(DIGIT, this.text.charCodeAt(start)) ? DIGIT : SUFFIX, start);
     return end > start ? this.take(end) : this.fail(`expected a name after '${sigil}'`);
@@ -248,10 +260,10 @@ export class Scanner {
     const { text } = this;
     let open = 0;
     for (let at = start; at < text.length; at++) {
-      const character = text[at];
-      if (character === "<") open++;
-      else if (character === '"') at = this.endOfString(at) - 1;
-      else if (character === ">" && text.charCodeAt(at - 1) !== MINUS && --open === 0) return at + 1;
+      const character = text.charCodeAt(at);
+      if (character === LESS) open++;
+      else if (character === QUOTE) at = this.endOfString(at) - 1;
+      else if (character === GREATER && text.charCodeAt(at - 1) !== MINUS && --open === 0) return at + 1;
       if (open > MAX_NESTING) break;
     }
     return -1;

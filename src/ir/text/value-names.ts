@@ -3,7 +3,18 @@ import type { Region } from "../region.ts";
 import type { Value } from "../value.ts";
 import { bytesToHex, stringToBytes } from "./strings.ts";
 
+/** Every function counts from zero, so they all share the strings for the small numbers. */
+const SHARED_NUMBERS = 4096;
+const numberedNames: string[] = [];
+
+function numbered(number: number): string {
+  if (number >= SHARED_NUMBERS) return `%${number}`;
+  while (numberedNames.length <= number) numberedNames.push(`%${numberedNames.length}`);
+  return numberedNames[number];
+}
+
 function sanitize(name: string): string {
+  if (/^[A-Za-z_][\w$.-]*$/.test(name)) return name;
   const legal = name.replaceAll(" ", "_").replace(/[^\w$.-]/gu, (character) => bytesToHex(stringToBytes(character)));
   return /^\d/.test(legal) ? `_${legal}` : legal;
 }
@@ -31,7 +42,7 @@ export class NameScope {
     for (const region of op.regions) {
       const scope = new NameScope(this.useHints, this);
       scope.nameRegion(region);
-      region.forEachOp((child) => scope.nameInside(child));
+      region.forEachOp((child) => child.regions.length > 0 && scope.nameInside(child));
     }
   }
 
@@ -74,7 +85,7 @@ export class NameScope {
         const hint = hints?.[argument.index];
         argument.printedName = block.isEntry
           ? this.claim(hint ? sanitize(hint) : `arg${this.nextArgument++}`)
-          : `%${this.nextValue++}`;
+          : numbered(this.nextValue++);
       }
       for (let op = block.first; op; op = op.next) this.nameResults(op);
     }
@@ -89,7 +100,7 @@ export class NameScope {
     for (let start = 0, end = 1; start < results.length; start = end++) {
       while (end < results.length && !hints?.[end]) end++;
       const hint = hints?.[start];
-      const name = hint ? this.claim(sanitize(hint)) : `%${this.nextValue++}`;
+      const name = hint ? this.claim(sanitize(hint)) : numbered(this.nextValue++);
       if (end - start === 1) results[start].printedName = name;
       else for (let i = start; i < end; i++) results[i].printedName = `${name}#${i - start}`;
     }

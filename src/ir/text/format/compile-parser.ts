@@ -18,9 +18,10 @@ const FIRST_CHARACTER = { operands: "%", results: "%", regions: "{", successors:
 function lookahead(element: Element | undefined): Lookahead | undefined {
   switch (element?.kind) {
     case "literal":
-      return (parser) => parser.at(element.text);
-    case "parts":
-      return (parser) => parser.at(FIRST_CHARACTER[element.parts.list]);
+    case "parts": {
+      const token = element.kind === "literal" ? element.text : FIRST_CHARACTER[element.parts.list];
+      return (parser) => parser.at(token);
+    }
     case "types":
       return (parser) => parser.atType();
     case "property":
@@ -63,11 +64,16 @@ function reader(info: OpInfo, variable: Variable): (parser: OpParser) => unknown
 }
 
 /** A format is a string, so what a directive gives for a variable is typed by the table on `Directive`, and cast here. */
-function store(parsed: ParsedParts, variable: Variable, value: unknown): void {
-  if (variable.kind === "property") parsed.byName[variable.field.name] = value;
-  else if (variable.kind === "types") parsed.setTypes(variable.parts, value as Type[]);
-  else if (variable.parts.list === "operands") parsed.setOperands(variable.parts, value as ValueName[]);
-  else parsed.byName[variable.parts.name] = value;
+function storing(variable: Variable): (parsed: ParsedParts, value: unknown) => void {
+  if (variable.kind !== "property") {
+    const { parts } = variable;
+    if (variable.kind === "types") return (parsed, value) => parsed.setTypes(parts, value as Type[]);
+    if (parts.list === "operands") return (parsed, value) => parsed.setOperands(parts, value as ValueName[]);
+  }
+  const { name } = variable.kind === "property" ? variable.field : variable.parts;
+  return (parsed, value) => {
+    parsed.byName[name] = value;
+  };
 }
 
 function recall(parsed: ParsedParts, variable: Variable): unknown {
@@ -95,11 +101,14 @@ function compileElement(info: OpInfo, element: Element): Step {
   switch (element.kind) {
     case "whitespace":
       return () => {};
-    case "literal":
-      return (parser) => parser.expect(element.text);
+    case "literal": {
+      const { text } = element;
+      return (parser) => parser.expect(text);
+    }
     case "attr-dict":
       return (parser, parsed) => {
-        parsed.byName.attributes = element.withKeyword ? parser.attrDictWithKeyword() : parser.attrDict();
+        if (element.withKeyword) parsed.byName.attributes = parser.attrDictWithKeyword();
+        else if (parser.at("{")) parsed.byName.attributes = parser.dictionary();
       };
     case "functional-type":
       return (parser, parsed) => {
@@ -111,14 +120,14 @@ function compileElement(info: OpInfo, element: Element): Step {
       };
     case "custom": {
       const references = element.arguments.filter((argument) => argument.isReference);
-      const outputs = element.arguments.filter((argument) => !argument.isReference);
+      const stores = element.arguments.flatMap(({ variable, isReference }) => (isReference ? [] : storing(variable)));
       return (parser, parsed) => {
         const given = references.map(({ variable }) => recall(parsed, variable));
         const values: readonly unknown[] = Reflect.apply(element.directive.parse, element.directive, [
           parser,
           ...given,
         ]);
-        for (const [i, { variable }] of outputs.entries()) store(parsed, variable, values[i]);
+        for (let i = 0; i < stores.length; i++) stores[i](parsed, values[i]);
       };
     }
     case "group":
@@ -135,18 +144,21 @@ function compileElement(info: OpInfo, element: Element): Step {
       };
     }
     default: {
-      const read = reader(info, element);
-      return (parser, parsed) => store(parsed, element, read(parser));
+      const [read, store] = [reader(info, element), storing(element)];
+      return (parser, parsed) => store(parsed, read(parser));
     }
   }
 }
 
 function compileSequence(info: OpInfo, elements: readonly Element[], isOptional = false): Step {
-  const steps = elements.map((element): Step => {
-    return isOptional && isFlag(element) ? (_, parsed) => store(parsed, element, true) : compileElement(info, element);
+  const visible = elements.filter((element) => element.kind !== "whitespace");
+  const steps = visible.map((element): Step => {
+    if (!(isOptional && isFlag(element))) return compileElement(info, element);
+    const store = storing(element);
+    return (_, parsed) => store(parsed, true);
   });
   return (parser, parsed) => {
-    for (const step of steps) step(parser, parsed);
+    for (let i = 0; i < steps.length; i++) steps[i](parser, parsed);
   };
 }
 

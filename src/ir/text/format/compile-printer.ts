@@ -1,5 +1,5 @@
 import type { Block } from "../../block.ts";
-import type { OpInfo, PropertyField } from "../../declare/op-info.ts";
+import { type OpInfo, type PropertyField, propertyValue } from "../../declare/op-info.ts";
 import { nativeFlag, unitAttr } from "../../declare/property-kinds.ts";
 import type { Operation } from "../../operation.ts";
 import { Region } from "../../region.ts";
@@ -10,6 +10,19 @@ import { ALL, type Element, type Parts, type Variable, variablesIn } from "./ele
 import { Spacing } from "./spacing.ts";
 
 type Step = (op: Operation, printer: OpPrinter) => void;
+/** A step, or a text that is the same for every op. */
+type Piece = Step | string;
+
+/** Joins neighbouring texts, so that the printer has fewer to handle. */
+function joinTexts(pieces: readonly Piece[]): Piece[] {
+  const joined: Piece[] = [];
+  for (const piece of pieces) {
+    const last = joined.at(-1);
+    if (typeof piece === "string" && typeof last === "string") joined[joined.length - 1] = last + piece;
+    else if (piece !== "") joined.push(piece);
+  }
+  return joined;
+}
 
 /** Turns a format into a function that prints an op. Spaces are decided here, once. */
 class PrinterCompiler {
@@ -26,24 +39,26 @@ class PrinterCompiler {
   }
 
   sequence(elements: readonly Element[]): Step {
-    const steps = elements.map((element) => this.element(element));
+    const pieces = joinTexts(elements.flatMap((element) => this.element(element)));
     return (op, printer) => {
-      for (const step of steps) step(op, printer);
+      for (let i = 0; i < pieces.length; i++) {
+        const piece = pieces[i];
+        if (typeof piece === "string") printer.write(piece);
+        else piece(op, printer);
+      }
     };
   }
 
-  private element(element: Element): Step {
+  private element(element: Element): Piece | Piece[] {
     switch (element.kind) {
-      case "literal": {
-        const text = this.spacing.literal(element.text);
-        return (_, printer) => printer.write(text);
-      }
+      case "literal":
+        return this.spacing.literal(element.text);
       case "whitespace":
         this.spacing.whitespace(element.text);
-        return (_, printer) => (element.text === "\n" ? printer.newline() : printer.write(element.text));
+        return element.text === "\n" ? (_, printer) => printer.newline() : element.text;
       case "attr-dict":
         this.spacing.afterPunctuation = false;
-        return (op, printer) => printer.attrDict(op, this.elided, element.withKeyword ? " attributes" : "");
+        return this.attrDict(element.withKeyword ? " attributes" : "");
       case "group": {
         const isPresent = this.presence([element.anchor]);
         const present = this.sequence(withoutFlags(element.present));
@@ -56,15 +71,33 @@ class PrinterCompiler {
         );
       case "property":
         return this.property(element.field, element.isQualified, this.spacing.space());
-      default: {
-        const [space, print] = [this.spacing.space(), this.content(element)];
-        if (space === "") return print;
-        return (op, printer) => {
-          printer.write(space);
-          print(op, printer);
-        };
-      }
+      default:
+        return [this.spacing.space(), this.single(element) ?? this.content(element)];
     }
+  }
+
+  private attrDict(prefix: string): Step {
+    const { elided } = this;
+    const slots = this.info.properties.flatMap(({ name, position }) => (elided.includes(name) ? [] : [position]));
+    return (op, printer) => {
+      let isEmpty = op.attributes.isEmpty;
+      for (let i = 0; isEmpty && i < slots.length; i++) isEmpty = op.properties[slots[i]] === undefined;
+      if (!isEmpty) printer.attrDict(op, elided, prefix);
+    };
+  }
+
+  /** The commonest elements, a lone value or its type, need no list. */
+  private single(element: Element): Step | undefined {
+    if (element.kind !== "parts" && element.kind !== "types") return undefined;
+    const { list, name } = element.parts;
+    if (list !== "operands" && list !== "results") return undefined;
+    const field = this.info[list].find(name);
+    if (!field || !this.info[list].isFixed(field)) return undefined;
+    const { position } = field;
+    if (list === "results") return (op, printer) => printer.write(printer.formatter.type(op.results[position].type));
+    if (element.kind === "types")
+      return (op, printer) => printer.write(printer.formatter.type(op.operand(position).type));
+    return (op, printer) => printer.write(op.operand(position).printedName);
   }
 
   private content(element: Extract<Element, { kind: "parts" | "types" | "functional-type" | "custom" }>): Step {
@@ -103,8 +136,9 @@ class PrinterCompiler {
         (rule.arity === "defaulted" ? rule.encode(rule.defaultValue, op.context) : undefined);
       if (!attribute) return;
       const { formatter } = printer;
+      if (space) printer.write(space);
       printer.write(
-        space + (syntax ? syntax.format(rule.decode(attribute), formatter, attribute) : formatter.attribute(attribute)),
+        syntax ? syntax.format(rule.decode(attribute), formatter, attribute) : formatter.attribute(attribute),
       );
     };
   }
@@ -131,7 +165,7 @@ class PrinterCompiler {
   }
 
   private getter(variable: Variable): (op: Operation) => unknown {
-    if (variable.kind === "property") return (op) => Reflect.get(this.info.view(op), variable.field.name);
+    if (variable.kind === "property") return (op) => propertyValue(op, variable.field);
     return variable.kind === "types" ? this.types(variable.parts) : this.parts(variable.parts);
   }
 
@@ -142,7 +176,7 @@ class PrinterCompiler {
       const get = this.parts(variable.parts);
       return (op) => get(op).some((part) => !(part instanceof Region && part.isEmpty));
     });
-    return (op) => tests.some((test) => test(op));
+    return tests.length === 1 ? tests[0] : (op) => tests.some((test) => test(op));
   }
 }
 

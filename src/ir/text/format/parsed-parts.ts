@@ -5,6 +5,7 @@ import type { UntypedArguments } from "../../declare/build.ts";
 import { deriveTypes, isPairwise } from "../../declare/invariants.ts";
 import type { OpInfo, ValueField } from "../../declare/op-info.ts";
 import { count } from "../../diagnostics.ts";
+import { NONE } from "../../operation.ts";
 import { Type } from "../../type.ts";
 import type { OpParser } from "../op-parser.ts";
 import type { ValueName } from "../scopes.ts";
@@ -14,16 +15,18 @@ import { ALL, type Parts } from "./elements.ts";
 export class ParsedParts {
   /** Properties, regions and successors by name; in the end, also operands and result types. */
   readonly byName: Record<string, unknown> = {};
-  private readonly operands: (readonly ValueName[] | undefined)[] = [];
-  private readonly types = {
-    operands: [] as (readonly Type[] | undefined)[],
-    results: [] as (readonly Type[] | undefined)[],
-  };
+  private readonly operands: (readonly ValueName[] | undefined)[];
+  private readonly operandTypes: (readonly Type[] | undefined)[];
+  private readonly resultTypes: (readonly Type[] | undefined)[];
 
   constructor(
     readonly info: OpInfo,
     private readonly parser: OpParser,
-  ) {}
+  ) {
+    this.operands = new Array(info.operands.fields.length);
+    this.operandTypes = new Array(info.operands.fields.length);
+    this.resultTypes = new Array(info.results.fields.length);
+  }
 
   private distribute<T>(
     list: "operands" | "results",
@@ -31,7 +34,7 @@ export class ParsedParts {
     entries: readonly T[],
     into: (readonly T[] | undefined)[],
   ): void {
-    const fields = this.info[list];
+    const fields = list === "operands" ? this.info.operands : this.info.results;
     const field = name === ALL ? undefined : fields.find(name);
     if (field) {
       into[field.position] = entries;
@@ -51,8 +54,8 @@ export class ParsedParts {
   }
 
   setTypes({ list, name }: Parts, types: readonly Type[]): void {
-    const side = list === "operands" ? list : "results";
-    this.distribute(side, name, types, this.types[side]);
+    if (list === "operands") this.distribute(list, name, types, this.operandTypes);
+    else this.distribute("results", name, types, this.resultTypes);
   }
 
   getOperands({ name }: Parts): readonly ValueName[] {
@@ -62,9 +65,9 @@ export class ParsedParts {
   /** The types that were written for an operand, a result or a typed property. */
   writtenTypes(name: string): readonly Type[] | undefined {
     const operand = this.info.operands.find(name);
-    if (operand) return this.types.operands[operand.position];
+    if (operand) return this.operandTypes[operand.position];
     const result = this.info.results.find(name);
-    if (result) return this.types.results[result.position];
+    if (result) return this.resultTypes[result.position];
     const property = this.byName[name];
     const type =
       property instanceof TypeAttr ? property.value : property instanceof Attribute ? property.type : property;
@@ -80,9 +83,13 @@ export class ParsedParts {
     if (rule?.fixed) return [rule.fixed(this.parser.context)];
     const sources = rule?.link && this.typesOf(rule.link.source);
     if (rule?.link && sources) return deriveTypes(rule.link, sources);
-    for (const twin of [...results.fields, ...operands.fields]) {
-      const types =
-        twin.rule.link?.source === name && !twin.rule.link.derive ? this.writtenTypes(twin.name) : undefined;
+    return this.typesOfTwin(name, results.fields) ?? this.typesOfTwin(name, operands.fields);
+  }
+
+  private typesOfTwin(name: string, candidates: readonly ValueField[]): readonly Type[] | undefined {
+    for (let i = 0; i < candidates.length; i++) {
+      const { link } = candidates[i].rule;
+      const types = link?.source === name && !link.derive ? this.writtenTypes(candidates[i].name) : undefined;
       if (types?.length) return types;
     }
     return undefined;
@@ -90,7 +97,8 @@ export class ParsedParts {
 
   private resolve(field: ValueField, names: readonly ValueName[]): unknown {
     const { parser } = this;
-    const written = this.types.operands[field.position];
+    const written = this.operandTypes[field.position];
+    if (names.length === 1 && written?.length === 1) return parser.resolve(names[0], written[0]);
     if (written) return parser.resolveAll(names, written);
     if (names.length === 0) return names;
     const types = this.typesOf(field.name) ?? parser.failOp(`has types that do not tell the type of '${field.name}'`);
@@ -98,16 +106,20 @@ export class ParsedParts {
     return parser.resolveAll(names, types.length === 1 && !(link && isPairwise(this, field, link)) ? types[0] : types);
   }
 
+  /** The types of a result that has none written, unless the builder can infer them. */
+  private impliedTypes({ name, rule }: ValueField): readonly Type[] | undefined {
+    const isLinkedToResult = rule.link !== undefined && this.info.results.find(rule.link.source) !== undefined;
+    return isLinkedToResult || (!rule.isInferred && rule.arity === "single") ? this.typesOf(name) : undefined;
+  }
+
   finish(): UntypedArguments {
     const { info, byName } = this;
-    for (const field of info.operands.fields)
-      byName[field.name] = this.resolve(field, this.operands[field.position] ?? []);
-    for (const { name, position, rule } of info.results.fields) {
-      const isLinkedToResult = rule.link !== undefined && info.results.find(rule.link.source) !== undefined;
-      byName[name] =
-        this.types.results[position] ??
-        (isLinkedToResult || (!rule.isInferred && rule.arity === "single") ? this.typesOf(name) : undefined);
-    }
+    const operands = info.operands.fields;
+    for (let i = 0; i < operands.length; i++)
+      byName[operands[i].name] = this.resolve(operands[i], this.operands[i] ?? NONE);
+    const results = info.results.fields;
+    for (let i = 0; i < results.length; i++)
+      byName[results[i].name] = this.resultTypes[i] ?? this.impliedTypes(results[i]);
     return byName;
   }
 }
