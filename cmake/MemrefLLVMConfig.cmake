@@ -10,7 +10,7 @@ find_program(MEMREF_NODE node REQUIRED)
 function(memref_target_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" OPTIONS)
   cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH package)
-  set(compiler "${package}/dist/memref-compile.js")
+  set(compiler "${package}/dist/bin/memref-compile.cjs")
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.mlir.dir")
   file(MAKE_DIRECTORY "${folder}")
 

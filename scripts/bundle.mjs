@@ -1,33 +1,80 @@
-// Bundles the library and the tools into dist/. Loading a few files instead of hundreds is most of a small job's
-// time, and code splitting gives the tools and their plugins one instance of every module.
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
+// Bundles the package into dist/, in two forms.
+//
+//   dist/*.js    The library and the tools as ES modules, which share one instance of every module with plugins.
+//   dist/bin     Each tool as one script with V8's cache of its bytecode, which starts in a fraction of the time.
+import { execFileSync } from "node:child_process";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { devNull } from "node:os";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
-const filesIn = (folder) => (existsSync(folder) ? readdirSync(folder).map((name) => `${folder}/${name}`) : []);
-const libraries = ["src/index.ts", "src/core.ts"].filter(existsSync);
-const tools = filesIn("tools").filter((path) => /^tools\/memref-.*\.ts$/.test(path));
+const SAMPLE = "scripts/warm-up.mlir";
+const LOWERED = "dist/warm-up.mlir";
+const PASSES = `--expand-strided-metadata --lower-affine --convert-scf-to-cf --finalize-memref-to-llvm
+  --convert-arith-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts`.split(/\s+/);
 
-rmSync("dist/chunks", { recursive: true, force: true });
-await build({
-  entryPoints: [...libraries, ...tools].map((path) => ({ in: path, out: basename(path, ".ts") })),
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
+/** A typical job for each tool. The cache holds the functions that it calls; V8 compiles any other when it is needed. */
+const WARM_UPS = {
+  "memref-opt": [SAMPLE, ...PASSES, "-o", LOWERED],
+  "memref-translate": [LOWERED, "--mlir-to-llvmir"],
+  "memref-run": [SAMPLE],
+  "memref-compile": [SAMPLE, "-o", devNull],
+};
+const tools = Object.keys(WARM_UPS);
+
+const common = {
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   target: "node20",
   external: ["llvm-bindings", "koffi"],
   logLevel: "warning",
-});
+};
 
-for (const tool of tools) {
-  const path = `dist/${basename(tool, ".ts")}.js`;
-  const code = readFileSync(path, "utf8");
-  if (!code.startsWith("#!")) writeFileSync(path, `#!/usr/bin/env node\n${code}`);
-  chmodSync(path, 0o755);
+function buildModules() {
+  return build({
+    ...common,
+    entryPoints: ["src/index.ts", "src/core.ts", ...tools.map((tool) => `tools/${tool}.ts`)],
+    outdir: "dist",
+    entryNames: "[name]",
+    chunkNames: "chunks/[name]-[hash]",
+    splitting: true,
+    format: "esm",
+  });
 }
+
+function buildScripts() {
+  return build({
+    ...common,
+    entryPoints: tools.map((tool) => `tools/${tool}.ts`),
+    outdir: "dist/bin",
+    outExtension: { ".js": ".script" },
+    format: "cjs",
+    minifySyntax: true,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "scriptURL" },
+    banner: {
+      js: `(function (require, filename) {"use strict"; const scriptURL = require("node:url").pathToFileURL(filename).href;`,
+    },
+    footer: { js: "})" },
+  });
+}
+
+/** A warm-up that fails, as where LLVM is not installed, still leaves a cache of what it got through. */
+function writeCommand(tool) {
+  const launcher = `#!/usr/bin/env node\nrequire("./launcher.cjs").launch("${tool}");\n`;
+  writeFileSync(`dist/bin/${tool}.cjs`, launcher, { mode: 0o755 });
+  const warmUp = `const script = require("./dist/bin/launcher.cjs").launch("${tool}", { useCache: false });
+    process.on("exit", () => {
+      require("node:fs").writeFileSync("dist/bin/${tool}.cache", script.createCachedData());
+      process.exitCode = 0;
+    });`;
+  execFileSync(process.execPath, ["--eval", warmUp, "--", tool, ...WARM_UPS[tool]], { stdio: "pipe" });
+}
+
+rmSync("dist/chunks", { recursive: true, force: true });
+await Promise.all([buildModules(), buildScripts()]);
+copyFileSync("tools/launcher.cjs", "dist/bin/launcher.cjs");
+for (const tool of tools) writeCommand(tool);
+rmSync(LOWERED, { force: true });

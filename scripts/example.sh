@@ -4,4 +4,4 @@ set -euo pipefail
 root=$(dirname "$0")/..
 "$root/scripts/setup.sh"
 if (($# == 0)); then set -- "$root/examples/hello.mlir"; fi
-exec node "$root/dist/memref-run.js" "$@"
+exec node "$root/dist/bin/memref-run.cjs" "$@"

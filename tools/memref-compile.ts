@@ -53,4 +53,4 @@ async function main(): Promise<void> {
   await writeOutput(output, [emitted.code]);
 }
 
-await runTool(COMMAND.name, main, isNativeFailure);
+void runTool(COMMAND.name, main, isNativeFailure);

@@ -141,7 +141,7 @@ function transformExpecting(input: Input, job: Job): Chunk[] {
   return output;
 }
 
-await runTool(COMMAND.name, async () => {
+void runTool(COMMAND.name, async () => {
   const commandLine = await parseCommandLine(COMMAND, { allowExtraFlags: true });
   if (!commandLine) return;
   const { flags } = commandLine;

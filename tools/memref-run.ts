@@ -44,4 +44,4 @@ async function main(): Promise<void> {
   runProgram(await readProgram(commandLine.input), options);
 }
 
-await runTool(COMMAND.name, main, isNativeFailure);
+void runTool(COMMAND.name, main, isNativeFailure);

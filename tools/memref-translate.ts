@@ -20,7 +20,7 @@ const COMMAND = {
   examples: [["memref-opt --lower-to-llvm kernel.mlir | $0 --mlir-to-llvmir", "Show a kernel's LLVM IR"]],
 } as const;
 
-await runTool(
+void runTool(
   COMMAND.name,
   async () => {
     const commandLine = await parseCommandLine(COMMAND);

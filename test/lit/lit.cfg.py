@@ -18,7 +18,7 @@ if "MEMREF_LLVM_LIBRARY" in os.environ:
 
 # FileCheck, not, count and split-file are on the PATH that scripts/lit.sh sets.
 for tool in ["memref-opt", "memref-translate", "memref-run", "memref-compile"]:
-    path = shlex.quote(os.path.join(root, "dist", tool + ".js"))
+    path = shlex.quote(os.path.join(root, "dist", "bin", tool + ".cjs"))
     config.substitutions.append((r"(?<![\w./=-])" + tool + r"(?![\w./-])", path))
 config.substitutions.append(("%{root}", shlex.quote(root)))
 

@@ -1,6 +1,4 @@
 import { closeSync, openSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { buffer } from "node:stream/consumers";
-import { pipeline } from "node:stream/promises";
 import { getSystemErrorMap } from "node:util";
 import { isBytecode, SourceFile } from "../../src/tool-support.ts";
 import { UsageError } from "./report.ts";
@@ -22,6 +20,17 @@ function describeFailure(action: string, path: string, error: unknown): UsageErr
   );
 }
 
+// Streams are loaded only when they are needed, because that takes a good part of a small job's time.
+async function readStandardInput(): Promise<Uint8Array> {
+  const { buffer } = await import("node:stream/consumers");
+  return buffer(process.stdin);
+}
+
+async function writeStandardOutput(chunks: readonly Chunk[]): Promise<void> {
+  const { pipeline } = await import("node:stream/promises");
+  await pipeline(chunks, process.stdout, { end: false });
+}
+
 /** Reads a file, or standard input for `-`. */
 export async function readInput(path: string): Promise<Input> {
   const fileName = path === "-" ? "<stdin>" : path;
@@ -31,7 +40,7 @@ export async function readInput(path: string): Promise<Input> {
   };
   try {
     if (path !== "-") checkSize(statSync(path).size);
-    const source = path === "-" ? await buffer(process.stdin) : readFileSync(path);
+    const source = path === "-" ? await readStandardInput() : readFileSync(path);
     checkSize(source.length);
     return { fileName, firstLine: 1, source };
   } catch (error) {
@@ -91,7 +100,7 @@ function replaceFile(path: string, chunks: readonly Chunk[]): void {
 /** Writes to standard output for `-`. A file is replaced only if no error has been reported. */
 export async function writeOutput(path: string, chunks: readonly Chunk[]): Promise<void> {
   try {
-    if (path === "-") await pipeline(chunks, process.stdout, { end: false });
+    if (path === "-") await writeStandardOutput(chunks);
     else if (!process.exitCode) replaceFile(path, chunks);
   } catch (error) {
     // A reader such as `head` has seen all that it wants.

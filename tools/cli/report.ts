@@ -1,13 +1,16 @@
+import { fstatSync } from "node:fs";
 import { CompileError, type Diagnostic, type DiagnosticStyle, renderDiagnostic } from "../../src/tool-support.ts";
 
 /** A fault in how a tool was called, or in its surroundings: a bad flag, a missing file. */
 export class UsageError extends Error {}
 
+const STANDARD_ERROR = 2;
+
 let style: DiagnosticStyle | undefined;
 
-/** Colour is for a terminal only, so a run in a pipeline never loads it. */
+/** Colour is for a terminal only, so a run in a pipeline never loads it, nor the streams behind `process.stderr`. */
 async function loadStyle(): Promise<DiagnosticStyle | undefined> {
-  if (!process.stderr.isTTY || process.env.NO_COLOR) return undefined;
+  if (!fstatSync(STANDARD_ERROR).isCharacterDevice() || !process.stderr.isTTY || process.env.NO_COLOR) return undefined;
   const { bold } = (await import("chalk")).chalkStderr;
   const paints = {
     error: bold.red,
