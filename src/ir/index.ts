@@ -20,6 +20,7 @@ export * from "./builtin/ops.ts";
 export * from "./builtin/shaped-types.ts";
 export * from "./builtin/types.ts";
 export { TENSOR_FAULT } from "./builtin/well-formed.ts";
+export type * from "./bytecode/dialect-bytecode.ts";
 export type { EntryReader } from "./bytecode/entry-reader.ts";
 export { isBytecode } from "./bytecode/format.ts";
 export * from "./bytecode/read.ts";

@@ -4,6 +4,7 @@ import { CConvAttr } from "./calling-conventions.ts";
 import * as enums from "./enums.ts";
 import { folds, materializeConstant } from "./folds.ts";
 import { recordKinds } from "./metadata.ts";
+import { bytecode } from "./metadata-bytecode.ts";
 import * as ops from "./ops.ts";
 import { verifyAttribute } from "./parameter-attributes.ts";
 import { typeKinds } from "./parse-type.ts";
@@ -26,6 +27,7 @@ export const dialect: Dialect = defineDialect("llvm", {
   folds,
   materializeConstant,
   verifyAttribute,
+  bytecode,
   types: typeKinds,
   attributes: [
     ...[UndefAttr, PoisonAttr, ZeroAttr, TargetFeaturesAttr, CConvAttr],

@@ -10,8 +10,8 @@ import {
   propertyKind,
 } from "../../ir/index.ts";
 
-/** A field's value: an attribute, or the text of a keyword or of a number that has no type. */
-export type FieldValue = Attribute | string;
+/** A field's value: an attribute, a list of them, or the text of a keyword, an expression or a number without a type. */
+export type FieldValue = Attribute | readonly Attribute[] | string;
 type Field = readonly [name: string, value: FieldValue];
 
 /** An attribute made of named fields. */
@@ -29,8 +29,13 @@ export class RecordAttr extends Attribute<[string, boolean, readonly Field[]]> {
 
   /** What follows the attribute's name. */
   formatBody(formatter: Formatter): string {
+    if (this.key[0] === BARE_KIND) return "";
+    const spellValue = (value: FieldValue): string => {
+      if (typeof value === "string") return value;
+      return value instanceof Attribute ? formatter.attribute(value) : value.map(spellValue).join(", ");
+    };
     const spell = ([name, value]: Field): string =>
-      `${name === IN_FOLDER ? " in " : name && `${name} = `}${typeof value === "string" ? value : formatter.attribute(value)}`;
+      (name === IN_FOLDER ? " in " : name && `${name} = `) + spellValue(value);
     return `<${this.fields.map(spell).join(this.get(IN_FOLDER) ? "" : ", ")}>`;
   }
 
@@ -46,10 +51,34 @@ export interface RecordKind<Name extends string = string> extends PropertyKind<R
 
 /** The second half of `#llvm.di_file<"name" in "folder">`. */
 const IN_FOLDER = "in";
+/** The record that has no angle brackets. */
+const BARE_KIND = "di_null_type";
+/** The fields that hold several attributes, with only commas between them. */
+const LISTS: readonly string[] = ["types", "elements", "retainedNodes", "annotations", "members", "parallelAccesses"];
 const kinds = new Map<string, RecordKind>();
+
+function parseList(parser: AttributeParser): Attribute[] {
+  const items = [parser.attribute()];
+  const comma = /,\s*(?=#)/y;
+  for (comma.lastIndex = parser.offset; comma.test(parser.text); comma.lastIndex = parser.offset) {
+    parser.expect(",");
+    items.push(parser.attribute());
+  }
+  return items;
+}
+
+/** `<[DW_OP_plus_uconst(4), DW_OP_deref]>`, which stays text. */
+function parseExpression(parser: AttributeParser): string {
+  const step = (): string => {
+    const name = parser.keyword("an operation such as DW_OP_deref");
+    return parser.at("(") ? `${name}(${parser.list("()", () => parser.bigInteger()).join(", ")})` : name;
+  };
+  return parser.enclosed("<>", () => (parser.at("[") ? `[${parser.list("[]", step).join(", ")}]` : ""));
+}
 
 function parseValue(parser: AttributeParser, nested: RecordKind | undefined): FieldValue {
   if (nested && parser.at("<")) return parser.nested(() => nested.parse(parser));
+  if (parser.at("<")) return `<${parseExpression(parser)}>`;
   const { offset } = parser;
   const word = /(?!true\b|false\b|distinct\b)-?\w+(?:\s*\|\s*\w+)*(?=\s*[,>])/y;
   word.lastIndex = offset;
@@ -72,9 +101,15 @@ function record<const Name extends string>(name: string, names?: readonly Name[]
     if (known && !known.includes(field))
       parser.fail(`#${kind} has no field '${field}'${didYouMean(field, known)}`, start);
     parser.expect("=");
+    if (LISTS.includes(field)) return [field, parseList(parser)];
     return [field, parseValue(parser, kinds.get(NESTED_KINDS[field] ?? `loop_${field}`))];
   };
   const parse = (parser: AttributeParser): RecordAttr => {
+    if (name === BARE_KIND) return make(parser.context, []);
+    if (name === "di_expression") {
+      const steps = parseExpression(parser);
+      return make(parser.context, steps ? [["", steps]] : []);
+    }
     if (name !== "di_file")
       return make(
         parser.context,
@@ -105,7 +140,9 @@ function record<const Name extends string>(name: string, names?: readonly Name[]
     get: (context, fields) =>
       make(
         context,
-        (names ?? []).flatMap((field): Field[] => (fields[field] === undefined ? [] : [[field, fields[field]]])),
+        Object.entries<FieldValue | undefined>(fields).flatMap(([field, value]): Field[] =>
+          value === undefined ? [] : [[field, value]],
+        ),
       ),
   };
   kinds.set(name, result);
@@ -154,12 +191,23 @@ export const LoopAnnotationAttr = record("loop_annotation", [
 
 /** Records that are read and written back, and that mean nothing to the translation. */
 const CARRIED = `loop_unroll_and_jam loop_licm loop_distribute loop_pipeline loop_peeled loop_unswitch tbaa_root tbaa_tag
-  di_file di_compile_unit di_subprogram di_subroutine_type di_basic_type di_derived_type di_composite_type di_subrange
-  di_lexical_block di_lexical_block_file di_local_variable di_global_variable di_label di_module di_namespace`;
+  di_file di_compile_unit di_subprogram di_subroutine_type di_basic_type di_derived_type di_composite_type di_null_type
+  di_lexical_block di_lexical_block_file di_local_variable di_global_variable di_label di_module di_namespace
+  di_global_variable_expression di_imported_entity di_string_type di_common_block`;
+/** The same, without an alias. */
+const CARRIED_IN_PLACE = "di_subrange di_generic_subrange di_annotation di_expression di_expression_elem";
 
 /** Every kind of record. */
 export function recordKinds(): RecordKind[] {
   for (const name of CARRIED.split(/\s+/)) record(name);
+  for (const name of CARRIED_IN_PLACE.split(" ")) record(name, undefined, false);
   record("vscale_range", ["minRange", "maxRange"], false);
   return [...kinds.values()];
+}
+
+/** The kind of record that is written `#llvm.name`. */
+export function recordKind(name: string): RecordKind {
+  const kind = kinds.get(name);
+  if (!kind) throw new TypeError(`there is no record #llvm.${name}`);
+  return kind;
 }

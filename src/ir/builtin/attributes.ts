@@ -242,8 +242,8 @@ export class DistinctAttr extends Attribute<[number, Attribute]> {
   }
 
   format(formatter: Formatter): string {
-    const referenced = this.referenced instanceof UnitAttr ? "" : formatter.attribute(this.referenced);
-    return `distinct[${formatter.distinctNumber(this)}]<${referenced}>`;
+    const number = formatter.distinctNumber(this);
+    return `distinct[${number}]<${this.referenced instanceof UnitAttr ? "" : formatter.attribute(this.referenced)}>`;
   }
 }
 

@@ -19,8 +19,8 @@ export class DenseStringsAttr extends ElementsAttr<[ShapedType, readonly string[
     return "holds strings, not numbers";
   }
 
-  protected get isBulky(): boolean {
-    return !this.isSplat;
+  get bulk(): number {
+    return this.isSplat ? 0 : this.strings.length;
   }
 
   /** What stands between the angle brackets. */

@@ -164,8 +164,8 @@ export class DenseElementsAttr extends ElementsAttr<[ShapedType, Uint8Array]> {
     return this;
   }
 
-  protected get isBulky(): boolean {
-    return !this.isSplat;
+  get bulk(): number {
+    return this.isSplat ? 0 : this.type.elementCount;
   }
 
   /** What stands between the angle brackets: a hexadecimal string, if there are more elements than `hexAbove`. */

@@ -16,11 +16,11 @@ export abstract class ElementsAttr<
   /** What stands before the type. */
   protected abstract formatValue(formatter: Formatter): string;
 
-  /** Whether the text grows with the number of elements, so that a printer may leave them out. */
-  protected abstract get isBulky(): boolean;
+  /** How many elements the text spells out, beyond a splat's one. A printer may leave them out. */
+  abstract get bulk(): number;
 
   override formatWithoutType(formatter: Formatter): string {
-    const isElided = this.isBulky && this.type.elementCount > formatter.elideElementsAbove;
+    const isElided = this.bulk > formatter.elideElementsAbove;
     return isElided ? "dense_resource<__elided__>" : this.formatValue(formatter);
   }
 

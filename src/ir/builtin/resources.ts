@@ -68,8 +68,8 @@ export class DenseResourceAttr extends ElementsAttr<[ShapedType, Resource]> {
       : `needs ${size} bytes, but the resource '${name}' has ${data.bytes.length}`;
   }
 
-  protected get isBulky(): boolean {
-    return false;
+  get bulk(): number {
+    return 0;
   }
 
   protected formatValue(formatter: Formatter): string {

@@ -58,8 +58,8 @@ export class SparseElementsAttr extends ElementsAttr<[ShapedType, DenseElementsA
     return DenseElementsAttr.fromBytes(type, bytes);
   }
 
-  protected get isBulky(): boolean {
-    return true;
+  get bulk(): number {
+    return Math.max(this.indices.bulk, this.values.bulk);
   }
 
   protected formatValue(formatter: Formatter): string {

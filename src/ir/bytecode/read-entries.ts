@@ -61,7 +61,8 @@ export class Entries implements Referents {
   attribute(index: number, from: ByteReader): Attribute | Location {
     const decoded = (this.attributes[index] ??= this.decode(
       from.pick(this.tables.attributes, "attribute", index),
-      (dialect) => (dialect === "builtin" ? readBuiltinAttribute : this.context.dialect(dialect)?.readAttribute),
+      (dialect) =>
+        dialect === "builtin" ? readBuiltinAttribute : this.context.dialect(dialect)?.bytecode?.readAttribute,
       (parser) => parser.attribute(),
     ));
     return this.use(decoded);

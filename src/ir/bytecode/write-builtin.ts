@@ -1,4 +1,5 @@
 // The encodings of builtin attributes, locations and types. Those that have none are stored as text.
+
 import { AffineMap } from "../affine/map.ts";
 import type { Attribute } from "../attribute.ts";
 import {
@@ -29,20 +30,21 @@ import {
 } from "../location.ts";
 import type { Type } from "../type.ts";
 import { ByteWriter } from "./byte-writer.ts";
+import type { EntryField } from "./dialect-bytecode.ts";
 import { ATTRIBUTE_CODES, type AttributeCode, SIGNEDNESS, TYPE_CODES, type TypeCode } from "./format.ts";
 import type { TableWriter } from "./write-tables.ts";
 
-/** A part of an entry: an unsigned number, a signed one, raw bytes, or a list that follows its length. */
-export type Field = number | bigint | Uint8Array | readonly Field[];
-
-const attributeEntry = (code: AttributeCode, ...fields: Field[]): Field[] => [ATTRIBUTE_CODES.indexOf(code), ...fields];
-const typeEntry = (code: TypeCode, ...fields: Field[]): Field[] => [TYPE_CODES.indexOf(code), ...fields];
+const attributeEntry = (code: AttributeCode, ...fields: EntryField[]): EntryField[] => [
+  ATTRIBUTE_CODES.indexOf(code),
+  ...fields,
+];
+const typeEntry = (code: TypeCode, ...fields: EntryField[]): EntryField[] => [TYPE_CODES.indexOf(code), ...fields];
 
 function nameNumber(name: string, tables: TableWriter): number {
   return tables.attribute(StringAttr.get(tables.context, name));
 }
 
-function scalarField(scalar: ScalarAttr): Field {
+function scalarField(scalar: ScalarAttr): EntryField {
   const bits = bitsOf(scalar);
   if (scalar.type.width <= 64) return scalar.type.width <= 8 ? Uint8Array.of(Number(bits)) : bits;
   const digits = bits.toString(16);
@@ -50,13 +52,13 @@ function scalarField(scalar: ScalarAttr): Field {
   return Array.from({ length: Math.ceil(digits.length / 16) }, (_, i) => word(digits.length - 16 * i));
 }
 
-function encodeDenseArray({ elementType, values }: DenseArrayAttr, tables: TableWriter): Field[] {
+function encodeDenseArray({ elementType, values }: DenseArrayAttr, tables: TableWriter): EntryField[] {
   const data = new ByteWriter();
   for (const value of values) data.fixed(BigInt.asUintN(elementType.width, value), denseScalarSize(elementType));
   return attributeEntry("denseArray", tables.type(elementType), values.length, data.length, data.contents);
 }
 
-function encodeElements(elements: ElementsAttr, tables: TableWriter): Field[] | undefined {
+function encodeElements(elements: ElementsAttr, tables: TableWriter): EntryField[] | undefined {
   const type = tables.type(elements.type);
   if (elements instanceof DenseElementsAttr) {
     const { packedBytes } = elements;
@@ -79,7 +81,7 @@ function encodeElements(elements: ElementsAttr, tables: TableWriter): Field[] | 
 }
 
 /** The fields of an attribute. A distinct one is left to text, where its number ties it to its uses in other text. */
-export function encodeAttribute(attribute: Attribute, tables: TableWriter): Field[] | undefined {
+export function encodeAttribute(attribute: Attribute, tables: TableWriter): EntryField[] | undefined {
   if (attribute instanceof StringAttr) {
     const text = tables.string(attribute.value);
     return attribute.type
@@ -114,7 +116,7 @@ export function encodeAttribute(attribute: Attribute, tables: TableWriter): Fiel
 }
 
 /** The fields of a location. */
-export function encodeLocation(location: Location, tables: TableWriter): Field[] {
+export function encodeLocation(location: Location, tables: TableWriter): EntryField[] {
   if (location instanceof FileLocation)
     return attributeEntry("position", nameNumber(location.file.name, tables), location.line, location.column);
   if (location instanceof RangeLocation) {
@@ -137,7 +139,7 @@ export function encodeLocation(location: Location, tables: TableWriter): Field[]
     : attributeEntry("fused", parts);
 }
 
-function encodeShaped(type: ShapedType, tables: TableWriter): Field[] {
+function encodeShaped(type: ShapedType, tables: TableWriter): EntryField[] {
   const body = [type.shape.map(BigInt), tables.type(type.elementType)];
   if (type instanceof TensorType)
     return type.encoding
@@ -151,7 +153,7 @@ function encodeShaped(type: ShapedType, tables: TableWriter): Field[] {
 }
 
 /** The fields of a type. */
-export function encodeType(type: Type, tables: TableWriter): Field[] | undefined {
+export function encodeType(type: Type, tables: TableWriter): EntryField[] | undefined {
   const numbers = (types: readonly Type[]): number[] => types.map((part) => tables.type(part));
   if (type instanceof IntegerType) return typeEntry("integer", 4 * type.width + SIGNEDNESS.indexOf(type.signedness));
   if (type instanceof FloatType) {

@@ -5,12 +5,13 @@ import { OpaqueType } from "../builtin/types.ts";
 import type { Context } from "../context.ts";
 import type { OpInfo } from "../declare/op-info.ts";
 import { Location, LocationAttr } from "../location.ts";
-import { Formatter } from "../text/formatter.ts";
+import { InPlaceFormatter } from "../text/formatter.ts";
 import { stringToBytes } from "../text/strings.ts";
 import type { Type } from "../type.ts";
 import { ByteWriter } from "./byte-writer.ts";
+import type { EntryField } from "./dialect-bytecode.ts";
 import { BLOB, MAGIC, PRODUCER, Section, VERSION } from "./format.ts";
-import { encodeAttribute, encodeLocation, encodeType, type Field } from "./write-builtin.ts";
+import { encodeAttribute, encodeLocation, encodeType } from "./write-builtin.ts";
 
 /** MLIR refuses a file whose data asks for more alignment than the memory that holds the file has. */
 const MAX_ALIGNMENT = 4096;
@@ -49,39 +50,20 @@ class EntryTable<T> {
   readonly data = new ByteWriter();
 }
 
-/** Spells entries that are stored as text, and notes the resources that they mention. */
-class EntryFormatter extends Formatter {
-  constructor(private readonly tables: TableWriter) {
-    super();
-  }
-
-  override type(type: Type): string {
-    return type.format(this);
-  }
-
-  override attribute(attribute: Attribute): string {
-    return attribute.format(this);
-  }
-
-  override resourceName(resource: Resource): string {
-    this.tables.resource(resource);
-    return this.tables.resourceNames.nameOf(resource);
-  }
-}
-
 /** Gives a number to all that the ops of a file refer to, and then puts the file together. */
 export class TableWriter {
-  readonly resourceNames = new ResourceNames();
+  private readonly resourceNames = new ResourceNames();
   private readonly strings = new Numbering<string>();
   private readonly dialects = new Numbering<string>();
   private readonly opNames = new Numbering<OpInfo>();
+  private readonly distincts = new Numbering<Attribute>();
   private readonly resources = new Numbering<Resource>();
   /** Each set of properties, as a string of its bytes. */
   private readonly propertySets = new Numbering<string>();
   private readonly propertyData = new ByteWriter();
   private readonly attributes = new EntryTable<Attribute | Location>();
   private readonly types = new EntryTable<Type>();
-  private readonly formatter = new EntryFormatter(this);
+  private readonly formatter = new InPlaceFormatter(this);
 
   constructor(readonly context: Context) {}
 
@@ -97,6 +79,16 @@ export class TableWriter {
     return this.resources.of(resource);
   }
 
+  /** The name of a resource that an entry's text mentions. */
+  resourceName(resource: Resource): string {
+    this.resource(resource);
+    return this.resourceNames.nameOf(resource);
+  }
+
+  distinctNumber(attribute: Attribute): number {
+    return this.distincts.of(attribute);
+  }
+
   properties(bytes: Uint8Array): number {
     const known = this.propertySets.size;
     const number = this.propertySets.of(bytes.join());
@@ -110,7 +102,9 @@ export class TableWriter {
     const known = attributes.numbers.get(item);
     if (known !== undefined) return known;
     if (item instanceof Location) return this.add(attributes, item, "builtin", encodeLocation(item, this));
-    return this.add(attributes, item, dialectOf(item), encodeAttribute(item, this) ?? item.format(this.formatter));
+    const dialect = dialectOf(item);
+    const fields = encodeAttribute(item, this) ?? this.context.dialect(dialect)?.bytecode?.encodeAttribute(item, this);
+    return this.add(attributes, item, dialect, fields ?? item.format(this.formatter));
   }
 
   type(type: Type): number {
@@ -125,7 +119,7 @@ export class TableWriter {
     { numbers, sizes, data }: EntryTable<T>,
     item: T,
     dialect: string,
-    contents: readonly Field[] | string,
+    contents: readonly EntryField[] | string,
   ): number {
     const start = data.length;
     if (typeof contents === "string") data.text(contents);
@@ -162,7 +156,7 @@ export class TableWriter {
         blobs.bytes(resource.data.bytes);
         strictest = Math.max(strictest, alignment);
       }
-      sizes.integer(this.string(this.resourceNames.nameOf(resource)));
+      sizes.integer(this.string(this.resourceName(resource)));
       sizes.integer(blobs.length - start);
       sizes.byte(BLOB);
     }
@@ -216,7 +210,7 @@ function dialectOf(item: Attribute | Type): string {
   return item instanceof OpaqueAttr || item instanceof OpaqueType ? item.dialect : item.kind.split(".")[0];
 }
 
-function writeField(out: ByteWriter, field: Field): void {
+function writeField(out: ByteWriter, field: EntryField): void {
   if (typeof field === "number") out.integer(field);
   else if (typeof field === "bigint") out.signed(field);
   else if (field instanceof Uint8Array) out.bytes(field);

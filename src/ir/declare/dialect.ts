@@ -1,6 +1,6 @@
 import type { Attribute } from "../attribute.ts";
 import type { NamedAttribute } from "../builtin/attributes.ts";
-import type { EntryReader } from "../bytecode/entry-reader.ts";
+import type { DialectBytecode } from "../bytecode/dialect-bytecode.ts";
 import type { Context } from "../context.ts";
 import type { Fold } from "../fold.ts";
 import type { Location } from "../location.ts";
@@ -31,8 +31,8 @@ export interface DialectDeclaration {
   materializeConstant?(value: Attribute, type: Type, context: Context, loc: Location): Operation | undefined;
   /** Checks a discardable attribute whose name has the dialect's prefix. */
   verifyAttribute?(attribute: NamedAttribute, site: AttributeSite): Verdict;
-  /** Reads an attribute that MLIR's bytecode holds in an encoding of the dialect's own, instead of as text. */
-  readAttribute?(reader: EntryReader): Attribute;
+  /** For a dialect of MLIR's that has encodings of its own there. Others have their attributes stored as text. */
+  readonly bytecode?: DialectBytecode;
 }
 
 /** A namespace of ops, types and attributes. */

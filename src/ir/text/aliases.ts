@@ -5,24 +5,33 @@ import { type Location, LocationAttr } from "../location.ts";
 import { Type } from "../type.ts";
 import { type ElementsStyle, Formatter } from "./formatter.ts";
 
+/** What a piece of text relies on. */
+class Mentions {
+  /** Those of its types and attributes that involve aliases. */
+  readonly parts: Spelling[] = [];
+  /** The distinct attributes that it spells in place, in order. */
+  readonly distincts = new Set<Attribute>();
+}
+
 /** How a type or attribute is written. */
 interface Spelling {
-  /** Its alias, if it has one, and else its text. */
+  readonly entity: Type | Attribute;
+  readonly definition: string;
+  readonly mentions: Mentions;
+  /** What its alias starts with, sigil and all; empty if it has none. */
+  readonly stem: string;
+  /** Its alias, if it has one, and else its definition. */
   readonly text: string;
   /** How far down its deepest alias lies, counting itself; zero if it involves none. */
   readonly depth: number;
-  /** The parts of it that involve aliases. */
-  readonly parts: readonly Spelling[];
   /** Whether only the locations of ops mention it, which alone may name an alias before its definition. */
   isDeferred: boolean;
 }
 
-interface Alias {
-  readonly entity: Type | Attribute;
-  /** With its sigil. */
-  readonly stem: string;
-  readonly definition: string;
-  readonly spelling: Spelling;
+/** The names that a file gives. */
+interface Names {
+  readonly aliases: ReadonlyMap<Type | Attribute, string>;
+  readonly distincts: Map<Attribute, number>;
 }
 
 /** Gives out `#map`, `#map1` and so on. */
@@ -38,24 +47,24 @@ function makeNamer(): (stem: string) => string {
 function markNeededEarly(spelling: Spelling): void {
   if (!spelling.isDeferred) return;
   spelling.isDeferred = false;
-  spelling.parts.forEach(markNeededEarly);
+  spelling.mentions.parts.forEach(markNeededEarly);
 }
 
-/** Spells the types and attributes of one file, in which distinct attributes and resources get their names. */
+/** Spells the types and attributes of one file, in which aliases, distinct attributes and resources get their names. */
 export class FileFormatter extends Formatter {
   readonly resources = new ResourceNames();
   private readonly spellings = new Map<Type | Attribute, Spelling>();
-  private readonly aliases: Alias[] = [];
+  private readonly aliases: Spelling[] = [];
   private readonly nextName = makeNamer();
-  private distinctCount = 0;
-  /** Collects the parts of what is being spelt; absent between the types and attributes of ops. */
-  private parts: Spelling[] | undefined = undefined;
+  private readonly inOps = new Mentions();
+  /** Those of what is being spelt. */
+  private mentions = this.inOps;
 
-  /** Aliases that `names` lacks are numbered in the order in which they are met. */
+  /** Whatever `names` lacks is numbered in the order in which it is met. */
   constructor(
     private readonly context: Context,
     private readonly style: ElementsStyle & { readonly localScope?: boolean },
-    private readonly names: ReadonlyMap<Type | Attribute, string> | undefined = undefined,
+    private readonly names: Names = { aliases: new Map(), distincts: new Map() },
   ) {
     super(style);
   }
@@ -77,8 +86,12 @@ export class FileFormatter extends Formatter {
     return this.spellingOf(LocationAttr.get(this.context, location)).text;
   }
 
-  override distinctNumber(): number {
-    return this.distinctCount++;
+  override distinctNumber(attribute: Attribute): number {
+    const { distincts } = this.names;
+    const number = distincts.get(attribute) ?? distincts.size;
+    distincts.set(attribute, number);
+    this.mentions.distincts.add(attribute);
+    return number;
   }
 
   override resourceName(resource: Resource): string {
@@ -86,9 +99,11 @@ export class FileFormatter extends Formatter {
   }
 
   private use(spelling: Spelling): string {
+    const { distincts } = spelling.mentions;
+    if (distincts.size > 0 && !spelling.stem) for (const distinct of distincts) this.mentions.distincts.add(distinct);
     if (spelling.depth === 0) return spelling.text;
-    if (this.parts) this.parts.push(spelling);
-    else markNeededEarly(spelling);
+    if (this.mentions === this.inOps) markNeededEarly(spelling);
+    else this.mentions.parts.push(spelling);
     return spelling.text;
   }
 
@@ -97,43 +112,51 @@ export class FileFormatter extends Formatter {
   }
 
   private spell(entity: Type | Attribute): Spelling {
-    const [outer, parts]: [Spelling[] | undefined, Spelling[]] = [this.parts, []];
-    this.parts = parts;
+    const [outer, mentions] = [this.mentions, new Mentions()];
+    this.mentions = mentions;
     const definition = entity.format(this);
-    this.parts = outer;
+    this.mentions = outer;
 
-    const stem = !this.style.localScope && entity.aliasStem && (entity instanceof Type ? "!" : "#") + entity.aliasStem;
-    const depth = parts.reduce((deepest, part) => Math.max(deepest, part.depth + 1), stem ? 1 : 0);
-    const text = stem ? (this.names?.get(entity) ?? this.nextName(stem)) : definition;
-    const spelling = { text, depth, parts, isDeferred: true };
-    if (stem) this.aliases.push({ entity, stem, definition, spelling });
+    const stem =
+      this.style.localScope || !entity.aliasStem ? "" : (entity instanceof Type ? "!" : "#") + entity.aliasStem;
+    const depth = mentions.parts.reduce((deepest, part) => Math.max(deepest, part.depth + 1), stem ? 1 : 0);
+    const text = stem ? (this.names.aliases.get(entity) ?? this.nextName(stem)) : definition;
+    const spelling = { entity, definition, mentions, stem, text, depth, isDeferred: true };
+    if (stem) this.aliases.push(spelling);
     this.spellings.set(entity, spelling);
     return spelling;
   }
 
   /** The aliases used so far, each after those that it mentions; then types first, and by stem. */
-  private get ordered(): Alias[] {
-    return this.aliases.toSorted(
-      (a, b) => a.spelling.depth - b.spelling.depth || Number(a.stem > b.stem) - Number(a.stem < b.stem),
-    );
+  private ordered(side?: "before" | "after"): Spelling[] {
+    return this.aliases
+      .filter(({ isDeferred }) => !side || isDeferred === (side === "after"))
+      .sort((a, b) => a.depth - b.depth || Number(a.stem > b.stem) - Number(a.stem < b.stem));
   }
 
   /**
-   * MLIR numbers aliases in the order of their definitions. That is the order in which they were met unless they nest;
-   * otherwise this gives a formatter with the right numbers, with which to print again.
+   * MLIR numbers aliases in the order of their definitions, and distinct attributes in the order of the final text.
+   * Mostly that is the order in which they were met. If not, this gives a formatter with which to print again.
    */
   renumbered(): FileFormatter | undefined {
     const nextName = makeNamer();
-    const names = new Map(this.ordered.map(({ entity, stem }) => [entity, nextName(stem)]));
-    const isRight = this.aliases.every(({ entity, spelling }) => names.get(entity) === spelling.text);
-    return isRight ? undefined : new FileFormatter(this.context, this.style, names);
+    const aliases = new Map(this.ordered().map(({ entity, stem }) => [entity, nextName(stem)]));
+    const texts = [...this.ordered("before"), { mentions: this.inOps }, ...this.ordered("after")];
+    const distincts = [...new Set(texts.flatMap(({ mentions }) => [...mentions.distincts]))];
+    const isRight =
+      this.aliases.every(({ entity, text }) => aliases.get(entity) === text) &&
+      distincts.every((distinct, i) => this.names.distincts.get(distinct) === i);
+    if (isRight) return undefined;
+    return new FileFormatter(this.context, this.style, {
+      aliases,
+      distincts: new Map(distincts.map((distinct, i) => [distinct, i])),
+    });
   }
 
   /** The lines that define aliases on one side of the ops. */
   definitions(side: "before" | "after"): string {
-    return this.ordered
-      .filter(({ spelling }) => spelling.isDeferred === (side === "after"))
-      .map(({ spelling, definition }) => `${spelling.text} = ${definition}\n`)
+    return this.ordered(side)
+      .map(({ text, definition }) => `${text} = ${definition}\n`)
       .join("");
   }
 }

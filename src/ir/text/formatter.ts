@@ -66,3 +66,29 @@ export class Formatter {
     return `(${this.types(inputs)}) -> ${this.resultTypes(results)}`;
   }
 }
+
+/** What names the things whose names hold for a whole file. */
+export type FileNames = Pick<Formatter, "distinctNumber" | "resourceName">;
+
+/** Spells everything without aliases, as part of a file. */
+export class InPlaceFormatter extends Formatter {
+  constructor(private readonly names: FileNames) {
+    super();
+  }
+
+  override type(type: Type): string {
+    return type.format(this);
+  }
+
+  override attribute(attribute: Attribute): string {
+    return attribute.format(this);
+  }
+
+  override distinctNumber(attribute: Attribute): number {
+    return this.names.distinctNumber(attribute);
+  }
+
+  override resourceName(resource: Resource): string {
+    return this.names.resourceName(resource);
+  }
+}

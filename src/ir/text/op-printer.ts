@@ -8,7 +8,7 @@ import type { Region } from "../region.ts";
 import { Type } from "../type.ts";
 import { type BlockArgument, typesOf, Value } from "../value.ts";
 import { syntaxOf } from "./format/syntax.ts";
-import type { Formatter } from "./formatter.ts";
+import { type Formatter, InPlaceFormatter } from "./formatter.ts";
 import { quote } from "./strings.ts";
 import { formatResultNames } from "./value-names.ts";
 
@@ -198,7 +198,7 @@ export class OpPrinter {
     const type = formatter.functionalType(typesOf(op.operands), typesOf(op.results));
     const properties = op.info.propertiesAsAttribute(op);
     const propertiesText = properties
-      ? ` <${op.info.isRegistered ? formatter.attribute(properties) : properties}>`
+      ? ` <${(op.info.isRegistered ? formatter : new InPlaceFormatter(formatter)).attribute(properties)}>`
       : "";
     if (propertiesChunk < 0) this.write(propertiesText);
     else this.chunks[propertiesChunk] = propertiesText;

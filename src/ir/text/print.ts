@@ -29,8 +29,10 @@ export function printChunks(op: Operation, options: PrintOptions = {}): string[]
     printer.operation(op);
     const renumbered = formatter.renumbered();
     if (renumbered) return printWith(renumbered);
-    const ending = localScope ? [] : [formatter.definitions("after"), ...formatResourceSection(formatter.resources)];
-    return [formatter.definitions("before"), ...printer.flush(), op.parentOp ? "" : "\n", ...ending];
+    const ending = localScope
+      ? []
+      : ["\n", formatter.definitions("after"), ...formatResourceSection(formatter.resources)];
+    return [formatter.definitions("before"), ...printer.flush(), ...ending];
   };
   return printWith(new FileFormatter(op.context, { ...options, localScope }));
 }

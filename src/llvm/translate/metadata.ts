@@ -28,7 +28,7 @@ export function identityNode(emitter: Emitter, record: llvm.RecordAttr): native.
 }
 
 function identityNodes(emitter: Emitter, value: llvm.FieldValue | undefined): native.MDNode[] {
-  const elements = value instanceof ArrayAttr ? value.elements : [value];
+  const elements = value instanceof ArrayAttr ? value.elements : [value].flat();
   return elements.flatMap((element) => (element instanceof llvm.RecordAttr ? [identityNode(emitter, element)] : []));
 }
 
