@@ -6,6 +6,7 @@ import { functionsIn } from "./llvm/signature.ts";
 import { type OptLevel, targetMachine } from "./llvm/target-machine.ts";
 import { translateToLLVM } from "./llvm/translate/index.ts";
 import type { Unit } from "./llvm/unit.ts";
+import { insertChecks, locateAssertions } from "./passes/checked/passes.ts";
 import { convertLinalgToLoops } from "./passes/loops/linalg-to-loops.ts";
 import { approximateMath } from "./passes/optimize/approximate-math.ts";
 import { allowFastMath } from "./passes/optimize/fast-math.ts";
@@ -31,6 +32,8 @@ export interface PipelineOptions {
   readonly fastMath?: boolean;
   /** Whether to remark on each loop what was done with it, or why nothing was. */
   readonly explainLoops?: boolean;
+  /** Whether a bad access, view, allocation, free or division is reported as a `ProgramFault`. */
+  readonly checked?: boolean;
 }
 
 /** The largest value of `threads`. */
@@ -68,12 +71,17 @@ function passesBeforeLowering(options: PipelineOptions): Pass[] {
   ];
 }
 
+/** Checks go in first, so that they see the program as it was written. */
+function checksFor({ checked, optLevel }: PipelineOptions): Pass {
+  return checked ? insertChecks({ hoist: optLevel !== 0 }) : locateAssertions();
+}
+
 /** Lowers a verified module in place, and translates it into `context` or else into a new one. */
 export function buildUnit(module: Operation, options: PipelineOptions, context?: llvm.LLVMContext): Unit {
   // An unknown CPU or a missing LLVM is reported before any work is done.
   const machine = targetMachine(options);
   expandDialects(module);
-  new PassManager().add(...passesBeforeLowering(options)).run(module);
+  new PassManager().add(checksFor(options), ...passesBeforeLowering(options)).run(module);
   const functions = functionsIn(module);
   new PassManager().add(lowerToLLVM()).run(module);
   const { debugInfo } = options;

@@ -1,7 +1,8 @@
+import { ProgramFault } from "../src/native-errors.ts";
 import { runProgram } from "../src/run.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
-import { runTool } from "./cli/report.ts";
+import { report, runTool } from "./cli/report.ts";
 
 const COMMAND = {
   name: "memref-run",
@@ -24,10 +25,8 @@ const COMMAND = {
   ],
 } as const;
 
-const CRASH_MESSAGE = [
-  `${COMMAND.name}: error: the program crashed: `,
-  `\n${COMMAND.name}: note: --checked finds bad accesses and divisions, and says where they are\n`,
-] as const;
+const CRASHED = `${COMMAND.name}: error: the program crashed: `;
+const TRY_CHECKED = `${COMMAND.name}: note: --checked finds bad accesses and divisions, and says where they are\n`;
 
 async function main(): Promise<void> {
   const commandLine = await parseCommandLine(COMMAND);
@@ -39,9 +38,14 @@ async function main(): Promise<void> {
     entryName: flags.e ?? "main",
     entryResult: result && choice("--entry-point-result", result, ["void", "i32", "i64", "f32", "f64"]),
     sharedLibraries: flags["shared-libs"]?.filter((path) => path !== ""),
-    crashMessage: CRASH_MESSAGE,
+    crashMessage: [CRASHED, `\n${flags.checked ? "" : TRY_CHECKED}`] as const,
   };
-  runProgram(await readProgram(commandLine.input), options);
+  try {
+    runProgram(await readProgram(commandLine.input), options);
+  } catch (error) {
+    if (!(error instanceof ProgramFault)) throw error;
+    report(error.diagnostic);
+  }
 }
 
 void runTool(COMMAND.name, main, isNativeFailure);

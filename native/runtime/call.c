@@ -43,6 +43,8 @@ EXPORT Outcome memrefCall(EntryPoint *entry, uint64_t *slots, bool prints) {
   return outcome;
 }
 
+uint64_t *memrefCurrentCall(void) { return innermost ? innermost->slots : NULL; }
+
 EXPORT _Noreturn void memrefAbandonCall(Outcome outcome) {
   if (!innermost) abort();
   longjmp(innermost->exit, outcome);
@@ -60,5 +62,5 @@ EXPORT void memrefSetCallbackHandler(CallbackHandler *handler) { callbackHandler
 EXPORT void memrefCallBack(int32_t id, uint64_t *slots) {
   // The callback may print too.
   fflush(stdout);
-  if (!callbackHandler(id, slots, innermost ? innermost->slots : NULL)) memrefAbandonCall(CALLBACK_THREW);
+  if (!callbackHandler(id, slots, memrefCurrentCall())) memrefAbandonCall(CALLBACK_THREW);
 }

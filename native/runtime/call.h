@@ -9,10 +9,13 @@
 typedef void EntryPoint(uint64_t *slots);
 
 // How a call ended.
-typedef enum { RETURNED, CALLBACK_THREW, ABORTED, NO_STACK } Outcome;
+typedef enum { RETURNED, CALLBACK_THREW, ABORTED, NO_STACK, FAULTED } Outcome;
 
 // Runs `entry` on this thread. If `prints` is set, all that it prints is written by the time this returns.
 Outcome memrefCall(EntryPoint *entry, uint64_t *slots, bool prints);
+
+// The slots of the innermost `memrefCall` of this thread, which identify it; null if there is none.
+uint64_t *memrefCurrentCall(void);
 
 // Makes the innermost `memrefCall` of this thread return at once. What the call had allocated is lost.
 _Noreturn void memrefAbandonCall(Outcome outcome);

@@ -1,5 +1,6 @@
 // Shares the iterations of a loop among OpenMP's threads. src/passes/optimize/threads/outline.ts is the other side.
-#include "runtime.h"
+#include "call.h"
+#include "fault.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
@@ -46,6 +47,10 @@ typedef struct {
   int64_t iterations, pieces, shareCount;
   // How many pieces the calling thread ran, and in what time.
   int64_t callerPieces, callerTime;
+  // The first piece that did not run to its end, or else the number of pieces, and how it ended.
+  _Atomic int64_t stopped;
+  Outcome outcome;
+  Fault fault;
   Share shares[MOST_SHARES];
 } Loop;
 
@@ -67,6 +72,25 @@ static void runPiece(const Loop *loop, int64_t piece) {
              startOf(piece + 1, loop->pieces, loop->iterations));
 }
 
+static void enterPiece(uint64_t *slots) { runPiece((Loop *)slots[0], slots[1]); }
+
+// A fault must not jump out of OpenMP's frames, so each piece catches its own. The pieces before a fault still run,
+// which makes the one that is reported the one that a single thread would have met.
+static void attemptPiece(Loop *loop, int64_t piece) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  uint64_t slots[] = {(uint64_t)loop, piece};
+  Outcome outcome = piece < loop->stopped ? memrefCall(enterPiece, slots, false) : RETURNED;
+  if (outcome == RETURNED) return;
+  Fault fault = outcome == FAULTED ? memrefClaimFault(slots) : (Fault){0};
+  pthread_mutex_lock(&lock);
+  if (piece < loop->stopped) {
+    loop->stopped = piece;
+    loop->outcome = outcome;
+    loop->fault = fault;
+  }
+  pthread_mutex_unlock(&lock);
+}
+
 // A thread begins with its own share, so a loop that runs again finds its data in the same core's cache. It then helps
 // with the others, which evens out triangular loops and threads that start late.
 static void takePieces(void *data) {
@@ -75,7 +99,7 @@ static void takePieces(void *data) {
   for (int64_t i = 0; i < loop->shareCount; ++i) {
     Share *share = &loop->shares[(own + i) % loop->shareCount];
     for (int64_t piece; share->next < share->end && (piece = share->next++) < share->end; ++taken)
-      runPiece(loop, piece);
+      attemptPiece(loop, piece);
   }
   if (own != 0) return;
   loop->callerPieces = taken;
@@ -130,7 +154,11 @@ EXPORT int64_t memrefParallelFor(LoopBody *body, void *captures, int64_t iterati
     atomic_init(&loop.shares[i].next, startOf(i, loop.shareCount, loop.pieces));
     loop.shares[i].end = startOf(i + 1, loop.shareCount, loop.pieces);
   }
+  atomic_init(&loop.stopped, loop.pieces);
+  loop.outcome = RETURNED;
   openmp.parallel(takePieces, &loop, threads, 0);
+  if (loop.outcome == FAULTED) memrefRaise(&loop.fault);
+  if (loop.outcome != RETURNED) memrefAbandonCall(loop.outcome);
   settleAccount(&loop, start, nanoseconds());
   return loop.pieces;
 }

@@ -2,6 +2,7 @@ import type { Dialect } from "../ir/index.ts";
 import * as affine from "./affine/index.ts";
 import * as arith from "./arith/index.ts";
 import * as cf from "./cf/index.ts";
+import * as checked from "./checked/index.ts";
 import * as func from "./func/index.ts";
 import * as index from "./index-ops/index.ts";
 import * as linalg from "./linalg/index.ts";
@@ -26,4 +27,5 @@ export const standardDialects: readonly Dialect[] = [
   affine.dialect,
   vector.dialect,
   linalg.dialect,
+  checked.dialect,
 ];

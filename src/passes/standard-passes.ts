@@ -1,6 +1,7 @@
 import { affineExpandIndexOps } from "./affine/expand-index-ops.ts";
 import { lowerAffine } from "./affine/lower-affine.ts";
 import { arithExpand } from "./arith/expand.ts";
+import { generateRuntimeVerification, insertChecks } from "./checked/passes.ts";
 import { scfForallToFor, scfForallToParallel } from "./loops/forall.ts";
 import {
   convertLinalgToAffineLoops,
@@ -68,6 +69,9 @@ export const standardPasses: readonly AnyPassDefinition[] = [
   convertVectorToSCF,
   convertSCFToCF,
   planMemory,
+  // Run-time checks
+  insertChecks,
+  generateRuntimeVerification,
   // Loop optimisation
   optimizeLoops,
   promoteScalars,

@@ -14,6 +14,7 @@ export const PIPELINE_FLAGS = {
   threads: { type: "string", help: "How many threads large loops use; 0 is one for each core (default: 0)" },
   "fast-math": { type: "boolean", help: "Let float ops be reordered, fused and approximated" },
   "explain-loops": { type: "boolean", help: "Say for each loop what was done with it, or why nothing was" },
+  checked: { type: "boolean", help: "Report bad accesses, views, allocations, frees and divisions, and warn of leaks" },
 } as const;
 
 /** The one of `choices` that a flag's value spells. */
@@ -36,6 +37,7 @@ export function pipelineOptions(flags: FlagValues<typeof PIPELINE_FLAGS>): Pipel
     threads: flags.threads === undefined ? undefined : threadCount(flags.threads),
     fastMath: flags["fast-math"],
     explainLoops: flags["explain-loops"],
+    checked: flags.checked,
   };
 }
 

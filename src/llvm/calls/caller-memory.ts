@@ -1,7 +1,7 @@
 import { copyBytes, libc, loadKoffi, type Pointer } from "../ffi.ts";
 import { isArrayOf, type TypedArray } from "./array-kinds.ts";
 import type { Memory, NativeMemRef } from "./codec.ts";
-import { NativeFault } from "./invoke.ts";
+import { NativeFault } from "./fault.ts";
 
 const free = libc("free", "void", "pointer");
 

@@ -3,12 +3,8 @@ import { symbolName } from "../../ir/index.ts";
 import type { Pointer } from "../ffi.ts";
 import { NativeError } from "../installation.ts";
 import { runtime } from "../runtime.ts";
+import { NativeFault, takeFault } from "./fault.ts";
 import type { Slots } from "./slots.ts";
-
-/** Compiled code stopped before its end. The process and the compiled module are still usable. */
-export class NativeFault extends Error {
-  override readonly name = "NativeFault";
-}
 
 /** A function's `void entry(uint64_t *slots)`. */
 export interface EntryPoint {
@@ -24,7 +20,7 @@ export type CrashMessage = readonly [before: string, after: string];
 const call = runtime("memrefCall", "int", "pointer", "pointer", "bool");
 const runProgram = runtime("memrefRunProgram", "int", "pointer", "pointer", "string", "string");
 
-const Outcome = { returned: 0, callbackThrew: 1, aborted: 2, noStack: 3 } as const;
+const Outcome = { returned: 0, callbackThrew: 1, aborted: 2, noStack: 3, faulted: 4 } as const;
 
 /** What a callback threw, by the address of the slots of the call that it ends. */
 const thrown = new Map<Pointer, unknown>();
@@ -46,7 +42,9 @@ function throwUnlessReturned(outcome: number, entry: EntryPoint, slots: Slots): 
     case Outcome.noStack:
       throw new NativeError("there is not enough address space for the program's stack; see 'ulimit -v' and '-s'");
     case Outcome.aborted:
-      throw new NativeFault(`${symbolName(entry.name)} aborted, as it does when an assertion fails`);
+      throw new NativeFault(`${symbolName(entry.name)} aborted`);
+    case Outcome.faulted:
+      throw takeFault(slots.address);
     default:
       throw new Error(`the runtime reported the unknown outcome ${outcome}`);
   }

@@ -28,7 +28,8 @@ export function moduleSymbols(rewriter: LLVMRewriter): SymbolTable {
   return table;
 }
 
-function addToModule(rewriter: LLVMRewriter, table: SymbolTable, build: () => { op: Operation }): Operation {
+/** Puts the symbol that `build` makes at the top of the module. */
+export function addToModule(rewriter: LLVMRewriter, table: SymbolTable, build: () => { op: Operation }): Operation {
   const { op } = rewriter.at(InsertionPoint.atStart(table.op.regions[0].entry), build);
   table.add(op);
   return op;

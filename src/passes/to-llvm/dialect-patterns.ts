@@ -1,6 +1,7 @@
 import type { Context } from "../../ir/index.ts";
 import { arithmeticPatterns } from "./arithmetic-passes.ts";
 import { cfToLLVMPatterns } from "./cf.ts";
+import { checkedToLLVMPatterns } from "./checked/index.ts";
 import { loweringsIn } from "./dialect-interface.ts";
 import { funcToLLVMPatterns } from "./func/index.ts";
 import { memrefToLLVMPatterns } from "./memref/index.ts";
@@ -12,6 +13,7 @@ type PatternsByDialect = Record<string, () => readonly LLVMPattern[]>;
 const BUILT_IN: Readonly<PatternsByDialect> = {
   ...arithmeticPatterns,
   cf: cfToLLVMPatterns,
+  checked: checkedToLLVMPatterns,
   func: funcToLLVMPatterns,
   memref: memrefToLLVMPatterns,
   vector: vectorPatterns,

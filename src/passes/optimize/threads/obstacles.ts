@@ -1,4 +1,5 @@
 // What keeps a parallel loop on one thread: whatever would show the order of its iterations, or needs the caller's thread.
+import * as checked from "../../../dialects/checked/index.ts";
 import * as func from "../../../dialects/func/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
@@ -61,6 +62,8 @@ export class Obstacles {
     const buffer = memref.AllocaOp.match(op)?.memref.type;
     if (buffer) return buffer.hasStaticShape ? buffer.elementCount * roughSize(buffer.elementType) : Infinity;
     if (op.info === llvm.AllocaOp) return Infinity;
+    // The runtime reports the fault that one thread would have met first.
+    if (op.info.dialect === checked.dialect) return 0;
     // Their order shows in floats and in the old values, and threads that contend for an element are slower than one.
     if (op.info === memref.AtomicRMWOp || op.info === memref.GenericAtomicRMWOp)
       return { op, reason: "it updates memory atomically" };

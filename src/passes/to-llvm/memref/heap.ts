@@ -29,7 +29,7 @@ export function powerOfTwoCeiling(number: number): number {
 }
 
 /** The bytes in an element, as MLIR's default data layout counts them. */
-function nominalSize(type: Type): number {
+export function nominalSize(type: Type): number {
   if (isScalarType(type)) return Math.ceil(type.width / 8);
   if (type instanceof ComplexType) return 2 * powerOfTwoCeiling(nominalSize(type.elementType));
   if (type instanceof MemRefType) return POINTER_SIZE * (3 + 2 * type.rank);

@@ -10,8 +10,8 @@
 // CHECK: 1234
 // CRASH-NEXT: memref-run: error: the program crashed: [[CAUSE]]
 // CRASH-NEXT: --checked
-// ASSERT: it does not hold
-// ASSERT: error:
+// ASSERT: crashes.mlir:{{[0-9]+}}:3: error: assertion failed: it does not hold
+// ASSERT-NEXT: cf.assert
 
 func.func private @printI64(i64)
 func.func private @printNewline()

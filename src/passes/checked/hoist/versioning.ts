@@ -1,0 +1,65 @@
+// Takes checks out of loops:
+//
+//   nest with checks   ->   if (no check can fail) { nest without them } else { nest with checks }
+//
+// The first copy is one that the loop optimiser can transform. The second runs only if a fault is likely, and reports it
+// at the very access, after the same effects as ever.
+import * as checked from "../../../dialects/checked/index.ts";
+import * as scf from "../../../dialects/scf/index.ts";
+import { Builder, InsertionPoint, IRMapping, type Operation, SKIP } from "../../../ir/index.ts";
+import { scfForallToParallel } from "../../loops/forall.ts";
+import { cse } from "../../transforms/cse.ts";
+import { loopInvariantCodeMotion } from "../../transforms/licm.ts";
+import { Prover, type Test } from "./prover.ts";
+
+function isLoop(op: Operation): boolean {
+  return op.info === scf.ForOp || op.info === scf.ParallelOp;
+}
+
+/** Tells whether it has dealt with the loops inside too. No op is copied twice, so the code doubles at most. */
+function versionNest(nest: Operation): boolean {
+  const checks: Operation[] = [];
+  nest.walk((op) => op.info === checked.AssertOp && checks.push(op));
+  const prover = new Prover(nest);
+  const proved = new Map<Operation, Test>();
+  for (const check of checks) {
+    const { condition, kind } = checked.AssertOp.view(check);
+    const test = check.block && prover.prove(condition, check.block);
+    if (test) proved.set(check, test);
+    // An inner loop has more that is fixed, so it may do better. No loop does for an assertion about the data.
+    else if (kind !== "assertion" && check.findAncestor(isLoop) !== nest) return false;
+  }
+  if (proved.size === 0) return true;
+
+  const isSafe = prover.build([...proved.values()]);
+  if (isSafe === false) return false;
+  const b = new Builder(nest.context, InsertionPoint.after(nest), nest.loc);
+  const withChecks = isSafe === true ? undefined : new IRMapping().cloneOp(nest);
+  for (const check of proved.keys()) check.erase();
+  if (isSafe === true || !withChecks) return true;
+
+  const uses = nest.results.map((result) => result.uses);
+  const { results } = scf.buildIf(
+    b,
+    isSafe,
+    () => b.insert(nest).results,
+    () => b.insert(withChecks).results,
+  );
+  for (const [i, result] of results.entries()) for (const use of uses[i]) use.set(result);
+  return true;
+}
+
+function outermostLoops(parent: Operation): Operation[] {
+  const loops: Operation[] = [];
+  parent.walk((op) => op !== parent && isLoop(op) && loops.push(op) && SKIP);
+  return loops;
+}
+
+/** Hoists the checks inside `root` out of as many loops as it can. */
+export function hoistChecks(root: Operation): void {
+  for (const pass of [scfForallToParallel(), loopInvariantCodeMotion(), cse()]) pass.run(root);
+  const nests = outermostLoops(root);
+  for (const nest of nests) if (!versionNest(nest)) nests.push(...outermostLoops(nest));
+  // This also erases what only the hoisted checks used.
+  cse().run(root);
+}

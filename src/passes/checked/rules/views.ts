@@ -1,0 +1,142 @@
+// A view must stay inside its source. An empty one has no elements, so it may lie anywhere.
+import * as memref from "../../../dialects/memref/index.ts";
+import { type Mixed, mergeMixed } from "../../../dialects/mixed-values.ts";
+import * as scf from "../../../dialects/scf/index.ts";
+import { InsertionPoint, MemRefType, type Value, type ViewOf } from "../../../ir/index.ts";
+import { metadataOf } from "../../memref/strided-metadata.ts";
+import { type Checker, type Condition, message, type Rule, rule } from "../checker.ts";
+import { bytesOf, elementBytes, endOf, reachOf } from "../extent.ts";
+
+function isValid(c: Checker, sizes: readonly Mixed[], isInside: Condition): Condition {
+  return c.all([c.noneNegative(sizes), c.any([c.isEmpty(sizes), isInside])]);
+}
+
+/** Whether `size` elements, at least one, fit in `extent`. The usual stride of 1 keeps this linear, and so hoistable. */
+function sliceFits(c: Checker, offset: Mixed, size: Mixed, stride: Mixed, extent: Mixed): Condition {
+  const [forwards, backwards] = ([1, -1] as const).map((way) =>
+    reachOf(c, { offset, sizes: [size], strides: [stride] }, way),
+  );
+  return c.all([
+    c.compare(offset, "ult", extent),
+    c.compare(forwards, "slt", c.sub(extent, offset)),
+    backwards === 0 || c.compare(backwards, "sle", offset),
+  ]);
+}
+
+function checkSubView(subview: ViewOf<typeof memref.SubViewOp>, c: Checker): void {
+  const { source } = subview;
+  const { offsets, sizes, strides } = memref.sliceOf(subview);
+  const shape = c.sizes(source);
+  const fits = c.all(shape.map((extent, dim) => sliceFits(c, offsets[dim], sizes[dim], strides[dim], extent)));
+  const complaint = message`subview ${offsets} ${sizes} ${strides} is outside ${source.type} of shape ${shape}`;
+  c.require("bad_view", isValid(c, sizes, fits), complaint, source);
+}
+
+function checkView(
+  { source, byte_shift, sizes: dynamicSizes, result: { type } }: ViewOf<typeof memref.ViewOp>,
+  c: Checker,
+): void {
+  const sizes = mergeMixed(type.shape, dynamicSizes);
+  const shape = c.sizes(source);
+  const bytes = c.saturatingProduct([...sizes, elementBytes(type.elementType)]);
+  const fits = c.all([c.compare(byte_shift, "ule", shape[0]), c.compare(bytes, "sle", c.sub(shape[0], byte_shift))]);
+  const complaint = message`${type} of shape ${sizes} at byte ${byte_shift} is outside ${source.type} of shape ${shape}`;
+  c.require("bad_view", isValid(c, sizes, fits), complaint, source);
+}
+
+/**
+ * The bytes that a reinterpret_cast of `source` may reach, or -1 if there is no telling. Its offset counts from the
+ * start of the whole buffer. Of a buffer from C or JavaScript, we know the part that we were shown, unless that is a
+ * memref of rank 0, which is how a bare base pointer is passed.
+ */
+function capacityOf(c: Checker, source: Value): Mixed {
+  const root = memref.underlyingBuffer(source);
+  const isWhole = [memref.AllocOp, memref.AllocaOp, memref.GetGlobalOp].some((kind) => kind === root.definingOp?.info);
+  const shown = root.is(MemRefType) && root.type.strided && (isWhole || root.type.rank > 0) ? bytesOf(c, root) : -1;
+  if (isWhole) return shown;
+  // Without a runtime, a memref that was passed in may be any part of a larger buffer.
+  const recorded = c.capacityOf?.(root);
+  return recorded ? c.select(c.compare(recorded, "slt", 0), shown, recorded) : -1;
+}
+
+/** The bytes by which `memref.view` ops have moved the aligned pointer of `source` into its buffer. */
+function shiftOf(c: Checker, source: Value): Mixed {
+  let shift: Mixed = 0;
+  for (let view = memref.ViewLike.of(source.definingOp); view; view = memref.ViewLike.of(source.definingOp)) {
+    shift = c.add(shift, memref.ViewOp.producerOf(source)?.byte_shift ?? 0);
+    source = view.source;
+  }
+  return shift;
+}
+
+function checkReinterpretCast(cast: ViewOf<typeof memref.ReinterpretCastOp>, c: Checker): void {
+  const { source, result } = cast;
+  const { offsets, sizes, strides } = memref.sliceOf(cast);
+  const layout = { offset: offsets[0], sizes, strides };
+  const shift = shiftOf(c, source);
+  const whole = capacityOf(c, source);
+  const capacity = shift === 0 ? whole : c.select(c.compare(whole, "slt", 0), -1, c.sub(whole, shift));
+  const fits = c.all([
+    c.compare(reachOf(c, layout, -1), "sle", layout.offset),
+    c.compare(endOf(c, layout, result.type.elementType), "sle", capacity),
+  ]);
+  c.require("bad_view", c.noneNegative(sizes), message`a view cannot have the sizes ${sizes}`);
+  const complaint = message`offset ${layout.offset}, sizes ${sizes} and strides ${strides} reach outside a buffer of ${capacity} bytes`;
+  c.require("bad_view", c.any([c.isEmpty(sizes), c.compare(capacity, "slt", 0), fits]), complaint, source);
+}
+
+/** The number of elements, or -1 if a size is negative. */
+function elementCount(c: Checker, buffer: Value): Mixed {
+  const times = (total: Mixed, size: Mixed): Mixed =>
+    c.select(c.noneNegative([total, size]), c.saturatingProduct([total, size]), -1);
+  if (buffer.is(MemRefType)) return c.sizes(buffer).reduce(times, 1);
+  const loop = { ...c.upTo(c.b.value(memref.RankOp, { memref: buffer })), initArgs: [c.value(1)] };
+  return scf.buildFor(c.b, loop, (index, [total]) => [
+    c.value(times(total, c.b.value(memref.DimOp, { source: buffer, index }))),
+  ]).results[0];
+}
+
+function checkReshape({ op, source, result }: ViewOf<typeof memref.ReshapeOp>, c: Checker): void {
+  c.b.point = InsertionPoint.after(op);
+  const [had, wanted] = [source, result].map((buffer) => elementCount(c, buffer));
+  c.require("bad_view", c.compare(0, "sle", wanted), message`a reshape cannot have a negative size`);
+  const complaint = message`a reshape to ${wanted} elements is outside ${source.type}, which has ${had}`;
+  c.require("bad_view", c.compare(wanted, "sle", had), complaint, source);
+}
+
+function checkExpandShape(expand: ViewOf<typeof memref.ExpandShapeOp>, c: Checker): void {
+  const { src, reassociation } = expand;
+  const [from, to] = [c.sizes(src), mergeMixed(expand.static_output_shape, expand.output_shape)];
+  const products = reassociation.map((group) => c.saturatingProduct(group.map((dim) => to[dim])));
+  const complaint = message`${src.type} of shape ${from} cannot be expanded to shape ${to}`;
+  c.require("bad_view", c.all([c.noneNegative(to), c.allEqual(products, from)]), complaint, src);
+}
+
+/** The dimensions of a group must follow each other without gaps. The stride of one of size 1 means nothing. */
+function checkCollapseShape({ src, reassociation }: ViewOf<typeof memref.CollapseShapeOp>, c: Checker): void {
+  if (memref.hasIdentityLayout(src.type)) return;
+  const { sizes, strides } = metadataOf(c.b, src);
+  const joins = reassociation.flatMap((group) => {
+    let [span, isFirst]: [Mixed, Condition] = [0, true];
+    return group.toReversed().map((dim) => {
+      const isUnit = c.compare(sizes[dim], "eq", 1);
+      const follows = c.any([isUnit, isFirst, c.compare(strides[dim], "eq", span)]);
+      [span, isFirst] = [c.select(isUnit, span, c.mul(sizes[dim], strides[dim])), c.all([isFirst, isUnit])];
+      return follows;
+    });
+  });
+  const complaint = message`${src.type} of shape ${sizes} cannot be collapsed, because the strides ${strides} leave gaps`;
+  c.require("bad_view", c.any([c.isEmpty(sizes), c.all(joins)]), complaint, src);
+}
+
+/** The rules for the ops that make views. */
+export function viewRules(): Rule[] {
+  return [
+    rule(memref.SubViewOp, checkSubView),
+    rule(memref.ViewOp, checkView),
+    rule(memref.ReinterpretCastOp, checkReinterpretCast),
+    rule(memref.ReshapeOp, checkReshape),
+    rule(memref.ExpandShapeOp, checkExpandShape),
+    rule(memref.CollapseShapeOp, checkCollapseShape),
+  ];
+}
