@@ -52,6 +52,7 @@ export {
   type Shape,
   ShapedType,
   SKIP,
+  SourceFile,
   StridedLayoutAttr,
   StringAttr,
   SymbolRefAttr,

@@ -1,5 +1,6 @@
 // Public: patterns, conversions, passes and pipelines.
 export { NO_MATCH, type RewritePattern, Rewriter, rewritePattern } from "../ir/index.ts";
+export { funcTypeConversionPatterns } from "../passes/conversion/functions.ts";
 export {
   applyConversion,
   type Conversion,

@@ -1,4 +1,13 @@
-import { type Builder, type Type, UnrealizedConversionCastOp, type Value } from "../../ir/index.ts";
+import {
+  type Builder,
+  FunctionType,
+  type Operation,
+  type Type,
+  TypeAttr,
+  typesOf,
+  UnrealizedConversionCastOp,
+  type Value,
+} from "../../ir/index.ts";
 
 /** Gives the new type; or `null` if the type cannot be converted; or nothing, to let earlier rules decide. */
 export type TypeConversion = (type: Type) => Type | null | undefined;
@@ -29,6 +38,16 @@ export class TypeConverter {
   convertTypes(types: readonly Type[]): Type[] | undefined {
     const converted = types.map((type) => this.convertType(type));
     return converted.every((type) => type !== undefined) ? converted : undefined;
+  }
+
+  /** Whether no type of `op` would change: of its operands, results, blocks' arguments or function signature. */
+  isLegal(op: Operation): boolean {
+    const blocks = op.regions.flatMap((region) => region.blocks);
+    const types = typesOf([...op.operands, ...op.results, ...blocks.flatMap((block) => block.arguments)]);
+    const signature = op.getAttribute("function_type");
+    if (signature instanceof TypeAttr && signature.value instanceof FunctionType)
+      types.push(...signature.value.inputs, ...signature.value.results);
+    return types.every((type) => this.convertType(type) === type);
   }
 
   /** Makes a value of the converted `type` for a pattern, from what now stands for a value of `originalType`. */

@@ -1,13 +1,22 @@
 // How a dialect that the lowering has never heard of takes part in it.
-import { type Context, type Dialect, type Operation, verify } from "../../ir/index.ts";
+import {
+  type Context,
+  type Dialect,
+  FunctionType,
+  type Operation,
+  type Type,
+  TypeAttr,
+  typesOf,
+  verify,
+} from "../../ir/index.ts";
 import type { LLVMPattern } from "./pattern.ts";
 import type { LLVMTypeConverter } from "./type-converter.ts";
 
 /** What a dialect adds to `--lower-to-llvm` and to `compile`, in any context that has the dialect. */
 export interface LLVMLowering {
   /**
-   * Rewrites the dialect's ops in terms of other dialects. It runs on a module that has such an op, before loops are
-   * optimised and before signatures are read, so it may change a function's arguments.
+   * Rewrites the dialect's ops in terms of other dialects. It runs on a module that has an op or type of the dialect,
+   * before loops are optimised and signatures are read, so it may change a function's arguments.
    */
   expand?(module: Operation): void;
   /** Adds rules for the dialect's types and memory spaces to each new converter. */
@@ -33,16 +42,34 @@ export function loweringsIn(context: Context): Map<string, LLVMLowering> {
   return found;
 }
 
+/** The types that an op brings in: those of its results, its blocks' arguments and its attributes that are types. */
+function typesDefinedBy(op: Operation): Type[] {
+  const blocks = op.regions.flatMap((region) => region.blocks);
+  const named = op.properties.flatMap((property) => (property instanceof TypeAttr ? property.value : []));
+  return [
+    ...typesOf([...op.results, ...blocks.flatMap((block) => block.arguments)]),
+    ...named.flatMap((type) => (type instanceof FunctionType ? [...type.inputs, ...type.results] : type)),
+  ];
+}
+
+function firstInUse(module: Operation, dialects: readonly Dialect[]): Dialect | undefined {
+  const withTypes = dialects.filter(({ types }) => types.size > 0);
+  let found: Dialect | undefined;
+  module.walk((op) => {
+    if (op.info.dialect && dialects.includes(op.info.dialect)) found ??= op.info.dialect;
+    for (const dialect of withTypes)
+      if (!found && typesDefinedBy(op).some(({ kind }) => dialect.types.has(kind))) found = dialect;
+  });
+  return found;
+}
+
 /** Runs each `expand` that the module needs, once. One dialect may expand into another. */
 export function expandDialects(module: Operation): void {
-  const pending = new Set(module.context.dialects.filter((dialect) => lowerings.get(dialect)?.expand));
-  while (pending.size > 0) {
-    let next: Dialect | undefined;
-    module.walk(({ info: { dialect } }) => {
-      if (dialect && !next && pending.has(dialect)) next = dialect;
-    });
+  let pending = module.context.dialects.filter((dialect) => lowerings.get(dialect)?.expand);
+  while (pending.length > 0) {
+    const next = firstInUse(module, pending);
     if (!next) return;
-    pending.delete(next);
+    pending = pending.filter((dialect) => dialect !== next);
     lowerings.get(next)?.expand?.(module);
     verify(module);
   }
