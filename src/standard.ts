@@ -1,11 +1,11 @@
 // What the tools and `compile` know without being told.
-import { standardDialects as builtInDialects } from "./dialects/index.ts";
+import { builtInDialects } from "./dialects/index.ts";
 import * as spirv from "./extensions/spirv/index.ts";
 import * as tt from "./extensions/tt/index.ts";
 import * as ttir from "./extensions/ttir/index.ts";
 import type { Dialect } from "./ir/index.ts";
 import type { AnyPassDefinition } from "./passes/pass.ts";
-import { standardPasses as builtInPasses } from "./passes/standard-passes.ts";
+import { builtInPasses } from "./passes/standard-passes.ts";
 
 /** Every dialect that comes with the package. */
 export const standardDialects: readonly Dialect[] = [...builtInDialects, tt.dialect, ttir.dialect, spirv.dialect];

@@ -13,8 +13,8 @@ import * as scf from "./scf/index.ts";
 import * as ub from "./ub/index.ts";
 import * as vector from "./vector/index.ts";
 
-/** Every dialect that comes with the package. */
-export const standardDialects: readonly Dialect[] = [
+/** The dialects of this layer. */
+export const builtInDialects: readonly Dialect[] = [
   ub.dialect,
   arith.dialect,
   math.dialect,

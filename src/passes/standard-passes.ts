@@ -42,8 +42,8 @@ import { reconcileUnrealizedCasts } from "./transforms/reconcile-casts.ts";
 import { symbolDCE } from "./transforms/symbol-dce.ts";
 import { convertVectorToSCF, lowerVectorMask, lowerVectorMultiReduction } from "./vector/passes.ts";
 
-/** Every pass that comes with the package. */
-export const standardPasses: readonly AnyPassDefinition[] = [
+/** The passes of this layer. */
+export const builtInPasses: readonly AnyPassDefinition[] = [
   // Transformations of any dialect
   canonicalize,
   cse,
