@@ -1,0 +1,42 @@
+// The files that npm packs, in a folder with no other package: an installation without LLVM.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("../../..", import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), "memref-package-"));
+after(() => rmSync(folder, { recursive: true }));
+
+const installed = join(folder, "node_modules", "memref-llvm");
+const listing = execFileSync("npm", ["pack", "--dry-run", "--json", "--ignore-scripts", "--foreground-scripts=false"], {
+  cwd: root,
+});
+for (const { path } of JSON.parse(listing)[0].files) cpSync(join(root, path), join(installed, path));
+
+const node = (...args) => spawnSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
+const hello = join(installed, "examples/hello.mlir");
+
+test("the install step succeeds, and says how to add native code", () => {
+  const { status, stderr } = node(join(installed, "scripts/install.mjs"));
+  assert.equal(status, 0);
+  assert.match(stderr, /installed without native code.*setup\.sh/);
+});
+
+test("memref-opt works, and memref-run says what to install", () => {
+  assert.match(node(join(installed, "dist/memref-opt.js"), hello, "--lower-to-llvm").stdout, /llvm.func @main/);
+  const { status, stderr } = node(join(installed, "dist/memref-run.js"), hello);
+  assert.equal(status, 1);
+  assert.match(stderr, /^memref-run: error: native code needs .*llvm-14-dev/s);
+});
+
+test("both entry points load, with the same classes, and compile says what to install", () => {
+  const script = `
+    import { Context, compile } from "memref-llvm";
+    import * as core from "memref-llvm/core";
+    await compile("").catch((error) => console.log(core.Context === Context, error.name));`;
+  assert.equal(node("--input-type=module", "-e", script).stdout, "true NativeError\n");
+});
