@@ -1,0 +1,14 @@
+// Takes the path of kernels.mlir.
+import { readFileSync } from "node:fs";
+import { Context, compile, readModule, standardDialects } from "memref-llvm";
+import { layout } from "./layout.js";
+import { ring } from "./ring-to-memref.js";
+
+const context = new Context({ dialects: [...standardDialects, ring, layout] });
+const { functions, dispose } = await compile(readModule(context, readFileSync(process.argv[2])));
+
+const [from, to] = [Float32Array.of(1, 2, 3, 4), new Float32Array(4)];
+functions.rotate(from, to, -5);
+console.log(to.join(" "), "|", functions.peek(from, -3), functions.peek(from, 99));
+console.log(String(functions.row_stride({ data: new Float32Array(6), shape: [2, 3], stride: [3, 1], offset: 0 })));
+dispose();
