@@ -4,6 +4,7 @@ import type { DictionaryAttr } from "./builtin/attributes.ts";
 import type { Context } from "./context.ts";
 import type { OpInfo } from "./declare/op-info.ts";
 import type { Trait } from "./declare/traits.ts";
+import type { OpSignature } from "./declare/valid-signatures.ts";
 import type { Location } from "./location.ts";
 import type { Region } from "./region.ts";
 import type { Type } from "./type.ts";
@@ -31,6 +32,8 @@ export class Operation {
   order = 0;
   /** Where a worklist last put this op. A field, because a map of every op costs more than most rewrites. */
   worklistPosition = 0;
+  /** The valid signature that the verifier last compared this op with, and will try first. */
+  verifiedAs: OpSignature | undefined = undefined;
   operandUses: readonly Use[] = NONE;
   successorUses: readonly Use<Block>[] = NONE;
   results: readonly Value[] = NONE;

@@ -1,5 +1,5 @@
 import type { Options } from "yargs";
-import { Parser } from "yargs/helpers";
+import Parser from "yargs-parser";
 import packageJson from "../../package.json" with { type: "json" };
 import { didYouMean } from "../../src/tool-support.ts";
 import { UsageError } from "./report.ts";

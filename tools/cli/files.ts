@@ -1,6 +1,7 @@
 import { closeSync, openSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import { isBytecode, SourceFile } from "../../src/tool-support.ts";
+import { tuneEngineFor } from "./engine.ts";
 import { UsageError } from "./report.ts";
 
 /** A file, or one piece of a file that was split. */
@@ -42,6 +43,7 @@ export async function readInput(path: string): Promise<Input> {
     if (path !== "-") checkSize(statSync(path).size);
     const source = path === "-" ? await readStandardInput() : readFileSync(path);
     checkSize(source.length);
+    await tuneEngineFor(source.length);
     return { fileName, firstLine: 1, source };
   } catch (error) {
     throw describeFailure("read", fileName, error);

@@ -47,6 +47,8 @@ export async function runTool(
   main: () => Promise<void>,
   expected: (error: Error) => boolean = () => false,
 ): Promise<void> {
+  // Left to itself, Node.js would free the heap and wait for its compiler threads first.
+  process.once("beforeExit", () => process.exit());
   style = await loadStyle();
   try {
     await main();

@@ -50,7 +50,7 @@ export const ConstantOp = defineOp("arith.constant", {
   format: "attr-dict $value",
   constant: ({ value }) => value,
   resultNames: ({ value }) => nameOfConstant(value),
-  verify: ({ value }) => faultOfConstant(value),
+  verifySignature: ({ value }) => faultOfConstant(value),
 });
 
 /** `scalar` in each element of `type`, which may be a scalar type itself. */

@@ -105,6 +105,8 @@ export interface Behavior<S extends Signature> {
   /** The types of all results, for those marked `inferred`; or what is wrong. */
   inferResults?(op: Inputs<S>): readonly Type[] | string;
 
+  /** Like `verify`, and before it, but may look at nothing besides the op's attributes and types. Like ops share the answer. */
+  verifySignature?(op: View<S>): Verdict;
   /** Runs once the parts have been checked against their rules, before the ops inside are. */
   verify?(op: View<S>): Verdict;
   /** Runs after the ops inside have been verified. */

@@ -49,21 +49,22 @@ function byKind<T>(kinds: readonly ParsedKind<T>[] = []): Map<string, ParsedKind
 
 /** Gathers declarations into a dialect that a context can register. */
 export function defineDialect(name: string, declaration: DialectDeclaration): Dialect {
-  const members = (declaration.ops ?? []).flatMap((group): unknown[] =>
-    group instanceof OpInfo ? [group] : Object.values(group),
-  );
-  const ops = members.filter((member) => member instanceof OpInfo);
+  const ops = new Map<string, OpInfo>();
   const dialect: Dialect = {
     ...declaration,
     name,
-    ops: new Map(ops.map((op) => [op.name, op])),
+    ops,
     types: byKind(declaration.types),
     attributes: byKind(declaration.attributes),
   };
-  for (const op of ops) {
-    if (!op.name.startsWith(`${name}.`)) throw new Error(`'${op.name}' cannot belong to the dialect '${name}'`);
-    op.dialect = dialect;
-  }
+  const prefix = `${name}.`;
+  const adopt = (member: unknown): void => {
+    if (!(member instanceof OpInfo)) return;
+    if (!member.name.startsWith(prefix)) throw new Error(`'${member.name}' cannot belong to the dialect '${name}'`);
+    member.dialect = dialect;
+    ops.set(member.name, member);
+  };
+  for (const group of declaration.ops ?? []) (group instanceof OpInfo ? [group] : Object.values(group)).forEach(adopt);
   for (const { root, folder } of declaration.folds ?? []) root.folder = folder;
   return dialect;
 }

@@ -7,9 +7,15 @@ export interface Field<Rule> {
   readonly rule: Rule;
 }
 
+/** The entries of `rules`, in order. */
+export function fieldsOf<Rule>(rules: Readonly<Record<string, Rule>> | undefined): Field<Rule>[] {
+  const fields: Field<Rule>[] = [];
+  for (const name in rules) fields.push({ name, position: fields.length, rule: rules[name] });
+  return fields;
+}
+
 /** The named groups of operands, results, regions or successors, and where each lies in the op's flat list. */
 export class FieldList<Rule extends { readonly arity: Arity }> {
-  readonly fields: readonly Field<Rule>[];
   /** How many groups are optional or variadic. */
   readonly flexibleCount: number;
   readonly singleCount: number;
@@ -17,13 +23,26 @@ export class FieldList<Rule extends { readonly arity: Arity }> {
   /** Copied from the rules, which come in too many shapes for V8 to read quickly. */
   private readonly arities: readonly Arity[];
 
-  constructor(rules: Readonly<Record<string, Rule>> = {}) {
-    this.fields = Object.entries(rules).map(([name, rule], position) => ({ name, position, rule }));
-    this.arities = this.fields.map(({ rule }) => rule.arity);
+  private constructor(readonly fields: readonly Field<Rule>[]) {
+    const arities: Arity[] = [];
+    const flexibleBefore: number[] = [];
     let flexible = 0;
-    this.flexibleBefore = this.fields.map(({ rule }) => (rule.arity === "single" ? flexible : flexible++));
+    for (let i = 0; i < fields.length; i++) {
+      arities[i] = fields[i].rule.arity;
+      flexibleBefore[i] = arities[i] === "single" ? flexible : flexible++;
+    }
+    this.arities = arities;
+    this.flexibleBefore = flexibleBefore;
     this.flexibleCount = flexible;
-    this.singleCount = this.fields.length - flexible;
+    this.singleCount = fields.length - flexible;
+  }
+
+  private static readonly empty = new FieldList<never>([]);
+
+  static of<Rule extends { readonly arity: Arity }>(
+    rules: Readonly<Record<string, Rule>> | undefined,
+  ): FieldList<Rule> {
+    return rules ? new FieldList(fieldsOf(rules)) : FieldList.empty;
   }
 
   find(name: string): Field<Rule> | undefined {

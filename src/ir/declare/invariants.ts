@@ -5,6 +5,7 @@ import type { Operation } from "../operation.ts";
 import type { Type } from "../type.ts";
 import { sameElements, typesOf } from "../value.ts";
 import type { Arity } from "./arity.ts";
+import type { Verdict } from "./declaration.ts";
 import type { FieldList } from "./field-list.ts";
 import { checkProperty, type ValueField } from "./op-info.ts";
 import type { TypeLink } from "./type-rules.ts";
@@ -157,7 +158,7 @@ function checkParent(op: Operation): string | undefined {
 }
 
 /** Says which of its declared rules `op` breaks, if any. */
-export function checkInvariants(op: Operation): string | undefined {
+export function checkInvariants(op: Operation): Verdict {
   const { info } = op;
   return (
     checkRegions(op) ??
@@ -167,6 +168,7 @@ export function checkInvariants(op: Operation): string | undefined {
     checkResults(op) ??
     checkLinks(op, info.operands.fields) ??
     checkLinks(op, info.results.fields) ??
-    checkInference(op)
+    checkInference(op) ??
+    info.declaration.verifySignature?.(info.view(op))
   );
 }

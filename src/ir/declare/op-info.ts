@@ -14,7 +14,7 @@ import type { Value } from "../value.ts";
 import { type Arity, anyRegion, type RegionRule, type SuccessorRule, successor, variadic } from "./arity.ts";
 import type { Declaration, Signature, View } from "./declaration.ts";
 import type { Dialect } from "./dialect.ts";
-import { type Field, FieldList } from "./field-list.ts";
+import { type Field, FieldList, fieldsOf } from "./field-list.ts";
 import { i32ArrayAttr, type Presence, type PropertyKind } from "./property-kinds.ts";
 import type { Trait } from "./traits.ts";
 import { anyType, type TypeRule } from "./type-rules.ts";
@@ -88,7 +88,7 @@ export class OpInfo {
   /** Set by `syntaxOf`. */
   syntax: OpSyntax | undefined = undefined;
   private viewClass: ViewClass | undefined = undefined;
-  private readonly defaults = new WeakMap<Context, Properties>();
+  private defaults: WeakMap<Context, Properties> | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -100,16 +100,16 @@ export class OpInfo {
     this.hooks = { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect, sizedResultGroups };
     this.isRegistered = declaration !== undefined;
     this.traits = this.declaration.traits ?? 0;
-    this.operands = new FieldList(this.declaration.operands);
-    this.results = new FieldList(this.declaration.results);
-    this.regions = new FieldList(this.declaration.regions);
-    this.successors = new FieldList(this.declaration.successors);
-    const kinds = {
-      ...declaration?.properties,
-      ...(this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups && { [SEGMENT_SIZES]: i32ArrayAttr }),
-      ...(declaration?.sizedResultGroups && { [RESULT_SEGMENT_SIZES]: i32ArrayAttr }),
-    };
-    this.properties = Object.entries(kinds).map(([name, rule], position) => ({ name, position, rule }));
+    this.operands = FieldList.of(this.declaration.operands);
+    this.results = FieldList.of(this.declaration.results);
+    this.regions = FieldList.of(this.declaration.regions);
+    this.successors = FieldList.of(this.declaration.successors);
+    const properties: PropertyField[] = fieldsOf(declaration?.properties);
+    if (this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups)
+      properties.push({ name: SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
+    if (sizedResultGroups)
+      properties.push({ name: RESULT_SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
+    this.properties = properties;
     this.segmentSlot = this.propertySlot(SEGMENT_SIZES);
   }
 
@@ -151,6 +151,7 @@ export class OpInfo {
   /** The properties of an op that was given none. */
   defaultProperties(context: Context): Properties {
     if (this.properties.length === 0) return NONE;
+    this.defaults ??= new WeakMap();
     let defaults = this.defaults.get(context);
     if (!defaults) {
       defaults = this.properties.map(({ rule }) =>

@@ -6,7 +6,7 @@ import { typesOf } from "../value.ts";
 import type { OpInfo } from "./op-info.ts";
 
 /** All that the declared rules see of an op without regions, apart from its parent. */
-class OpSignature {
+export class OpSignature {
   private readonly info: OpInfo;
   private readonly attributes: Attribute;
   private readonly properties: readonly (Attribute | undefined)[];
@@ -51,10 +51,12 @@ export class ValidSignatures {
   private readonly slots = new Array<OpSignature | undefined>(SLOTS);
 
   has(op: Operation): boolean {
-    return this.slots[slotOf(op)]?.describes(op) === true;
+    if (op.verifiedAs?.describes(op)) return true;
+    op.verifiedAs = this.slots[slotOf(op)];
+    return op.verifiedAs?.describes(op) === true;
   }
 
   add(op: Operation): void {
-    this.slots[slotOf(op)] = new OpSignature(op);
+    op.verifiedAs = this.slots[slotOf(op)] = new OpSignature(op);
   }
 }

@@ -17,10 +17,10 @@ const DIGIT = 2;
 const WORD = 4;
 const SUFFIX = 8;
 const SPACE = 16;
-const CLASSES = Uint8Array.from({ length: 128 }, (_, i) => {
-  const classes = [/[A-Za-z_]/, /\d/, /[\w$.]/, /[\w$.-]/, /[ \t\r\n\0]/];
-  return classes.reduce((bits, pattern, bit) => bits | (Number(pattern.test(String.fromCharCode(i))) << bit), 0);
-});
+const PATTERNS = [/[A-Za-z_]/, /\d/, /[\w$.]/, /[\w$.-]/, /[ \t\r\n\0]/];
+const CLASSES = Uint8Array.from({ length: 128 }, (_, i) =>
+  PATTERNS.reduce((bits, pattern, bit) => bits | (Number(pattern.test(String.fromCharCode(i))) << bit), 0),
+);
 
 function isIn(kind: number, character: number): boolean {
   return character < 128 && (CLASSES[character] & kind) !== 0;

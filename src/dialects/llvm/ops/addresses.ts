@@ -93,7 +93,7 @@ export const GEPOp = defineOp("llvm.getelementptr", {
   format:
     "($noWrapFlags^)? $base `[` custom<Indices>($dynamicIndices, $rawConstantIndices) `]` attr-dict `:` functional-type(operands, results) `,` $elem_type",
   directives: { Indices },
-  verify(gep) {
+  verifySignature(gep) {
     const { rawConstantIndices, dynamicIndices, noWrapFlags } = gep;
     const gaps = rawConstantIndices.filter((index) => index === DYNAMIC_INDEX).length;
     if (gaps !== dynamicIndices.length) return `has room for ${gaps} dynamic indices, but has ${dynamicIndices.length}`;

@@ -48,7 +48,7 @@ export const InsertValueOp = defineOp("llvm.insertvalue", {
   format:
     "$value `,` $container `` $position attr-dict `:` type($container) custom<MemberType>(type($value), ref(type($container)), ref($position))",
   directives: { MemberType },
-  verify({ container, value, position }) {
+  verifySignature({ container, value, position }) {
     const member = typeAtPosition(container.type, position);
     if (!member) return noSuchMember(container.type, position);
     return member === value.type ? undefined : `cannot put ${value.type} in the place of ${member}`;

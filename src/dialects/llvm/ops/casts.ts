@@ -48,7 +48,7 @@ function cast<Properties extends PropertyKinds>(
     properties,
     traits: Trait.Pure,
     format: `${syntax} attr-dict \`:\` type($arg) \`to\` type($res)`,
-    verify: ({ op }) => check?.(op.operand(0).type, op.results[0].type),
+    verifySignature: ({ op }) => check?.(op.operand(0).type, op.results[0].type),
   });
 }
 

@@ -76,7 +76,7 @@ export const ConstantOp = defineOp("llvm.mlir.constant", {
   traits: Trait.Pure,
   format: "`(` $value `)` attr-dict `:` type($res)",
   constant: ({ value }) => value,
-  verify: ({ value, res }) =>
+  verifySignature: ({ value, res }) =>
     isConstantOfType(value, res.type) ? undefined : `has a value that does not fit its type, ${res.type}`,
 });
 

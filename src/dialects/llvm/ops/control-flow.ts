@@ -62,7 +62,7 @@ export const CondBrOp = defineOp("llvm.cond_br", {
   traits,
   format: `$condition (\`weights\` \`(\` $branch_weights^ \`)\`)? \`,\` ${edge("trueDest", "trueDestOperands")} \`,\`
     ${edge("falseDest", "falseDestOperands")} attr-dict`,
-  verify: ({ branch_weights }) => checkWeights(branch_weights, 2),
+  verifySignature: ({ branch_weights }) => checkWeights(branch_weights, 2),
 });
 
 BranchLike.implement(CondBrOp, (br) => ({

@@ -118,7 +118,7 @@ export const LoadOp = defineOp("llvm.load", {
   effects: (load) => accessEffects("read", load),
   format: `${VOLATILE} $addr ${ATOMIC} (\`invariant\` $invariant^)? (\`invariant_group\` $invariantGroup^)?
     (\`dereferenceable\` \`\` $dereferenceable^)? attr-dict \`:\` type($addr) \`->\` type($res)`,
-  verify: (load) => checkAccess(load, load.res.type, "release"),
+  verifySignature: (load) => checkAccess(load, load.res.type, "release"),
 });
 
 export const StoreOp = defineOp("llvm.store", {
@@ -128,7 +128,7 @@ export const StoreOp = defineOp("llvm.store", {
   effects: (store) => accessEffects("write", store),
   format: `${VOLATILE} $value \`,\` $addr ${ATOMIC} (\`invariant_group\` $invariantGroup^)?
     attr-dict \`:\` type($value) \`,\` type($addr)`,
-  verify: (store) => checkAccess(store, store.value.type, "acquire"),
+  verifySignature: (store) => checkAccess(store, store.value.type, "acquire"),
 });
 
 function checkOrdered(...orderings: AtomicOrdering[]): Verdict {

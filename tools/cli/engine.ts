@@ -1,0 +1,13 @@
+/** Below this, a job is over before V8's optimiser has much to do. */
+const LARGE_INPUT_BYTES = 64 * 1024;
+
+/**
+ * A compiler has hundreds of warm functions and no hot loop. With V8's usual appetite for inlining, optimising them
+ * takes longer than the job, which meanwhile runs unoptimised.
+ */
+const FLAGS = "--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=150";
+
+/** Sets V8 up for an input of this size. */
+export async function tuneEngineFor(bytes: number): Promise<void> {
+  if (bytes >= LARGE_INPUT_BYTES) (await import("node:v8")).setFlagsFromString(FLAGS);
+}
