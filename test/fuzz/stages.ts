@@ -1,0 +1,75 @@
+// Takes one input through the compiler. Each stage may succeed or give a located error: all else is a fault.
+import { CompileError, Context, type Operation, print, verify, writeBytecode } from "../../src/ir/index.ts";
+import { consume, emitUnit } from "../../src/llvm/unit.ts";
+import { PassManager } from "../../src/passes/pass-manager.ts";
+import { PassRegistry } from "../../src/passes/registry.ts";
+import { buildUnit } from "../../src/pipeline.ts";
+import { readModule } from "../../src/read-module.ts";
+import { standardDialects, standardPasses } from "../../src/standard.ts";
+import type { Random } from "./random.ts";
+
+const registry = new PassRegistry(standardPasses);
+
+/** A context that takes all that the tests use. */
+export function newContext(): Context {
+  return new Context({ dialects: standardDialects, allowUnregisteredDialects: true });
+}
+
+/** Runs a step on IR that is known to be good, so that even a located error is a fault. */
+function infallibly<T>(what: string, step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    throw error instanceof CompileError ? new Error(`${what}: ${error.diagnostics[0].message}`) : error;
+  }
+}
+
+/** Whether an exception is a proper answer to the input. */
+export function isRefusal(error: unknown, input: string | Uint8Array): boolean {
+  if (!(error instanceof CompileError)) return false;
+  const [{ location, message }] = error.diagnostics;
+  if (typeof input !== "string") return true;
+  const isOursToBlame = message.includes("LLVM's verifier") && !input.includes("llvm.");
+  const isGarbled = /\[object |\b(?:undefined|NaN)\b/.test(message) && !/undefined|NaN/.test(input);
+  return !isOursToBlame && !isGarbled && (location.position !== undefined || input.includes("loc("));
+}
+
+/** Reads an input and runs a random choice of stages on it. `enter` is told which one is running. */
+export function runStages(input: string | Uint8Array, random: Random, enter: (stage: string) => void): Operation {
+  const context = newContext();
+  const read = (source = input): Operation => readModule(context, source, { fileName: "input" });
+  enter(typeof input === "string" ? "read text" : "read bytecode");
+  const module = read();
+
+  enter("print");
+  const text = print(module, { generic: random.oneIn(4) });
+  infallibly("printed IR is refused", () => read(text));
+
+  if (random.oneIn(4)) {
+    enter("write bytecode");
+    const bytecode = writeBytecode(module);
+    infallibly("written bytecode is refused", () => read(bytecode));
+  }
+
+  const run = (name: string): void => {
+    enter(`--${name}`);
+    new PassManager().add(registry.createPass(name)).run(module, { verifyEach: false });
+    infallibly("the result is invalid", () => verify(module));
+  };
+  if (random.oneIn(6)) {
+    const optLevel = random.pick([0, 0, 0, 3] as const);
+    enter(`translation -O${optLevel}`);
+    consume(buildUnit(module, { optLevel }), (unit) => {
+      enter(`code generation -O${optLevel}`);
+      emitUnit(unit, "object", { optLevel });
+    });
+  } else {
+    if (random.oneIn(2)) run("canonicalize");
+    if (random.oneIn(2)) run("optimize-loops");
+    while (random.oneIn(2)) run(random.pick(standardPasses).passName);
+    if (random.oneIn(4)) run("canonicalize");
+    run("lower-to-llvm");
+  }
+  enter("success");
+  return module;
+}
