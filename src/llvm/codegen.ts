@@ -18,6 +18,7 @@ const getBufferSize = libLLVM("LLVMGetBufferSize", "size_t", "pointer");
 const disposeBuffer = libLLVM("LLVMDisposeMemoryBuffer", "void", "pointer");
 
 const parseBitcode = libLLVM("LLVMParseBitcodeInContext2", "int", "pointer", "pointer", "memory");
+const verifyModule = libLLVM("LLVMVerifyModule", "int", "pointer", "int", "memory");
 const setTriple = libLLVM("LLVMSetTarget", "void", "pointer", "string");
 const setDataLayout = libLLVM("LLVMSetDataLayout", "void", "pointer", "string");
 
@@ -42,6 +43,7 @@ const disposeMessage = libLLVM("LLVMDisposeMessage", "void", "pointer");
 const strlen = libc("strlen", "size_t", "pointer");
 
 const SEVERITY_ERROR = 0;
+const RETURN_STATUS = 2;
 const FILE_TYPE = { assembly: 0, object: 1 } as const;
 
 /** The errors of the compilation in progress. Without a handler, LLVM would print the first and exit the process. */
@@ -85,6 +87,11 @@ function readModule(context: Pointer, bitcode: Uint8Array): Pointer {
   const failed = parseBitcode(context, buffer, module);
   disposeBuffer(buffer);
   if (failed) throw new NativeError(`LLVM could not read the module: ${errors.join("\n")}`);
+  // LLVM 14 has passed the module, but later versions have more rules, and their passes crash where one is broken.
+  const message = new BigUint64Array(1);
+  const isBroken = verifyModule(module[0], RETURN_STATUS, message);
+  const complaint = takeMessage(message[0]).trimEnd();
+  if (isBroken) throw new NativeError(`the module does not pass the verifier of LLVM ${llvmVersion()}: ${complaint}`);
   return module[0];
 }
 

@@ -60,10 +60,10 @@ const library = lazy(() => {
   if (process.platform !== "linux" || !target) throw new NativeError("native code needs Linux on x86-64 or AArch64");
   const handle = openNewest();
   const version = majorVersion(handle);
-  if (version === 14) {
-    const parseOptions = handle.func("void LLVMParseCommandLineOptions(int, const char **, const char *)");
-    parseOptions(2, ["memref-llvm", "-opaque-pointers"], "");
-  }
+  const parseOptions = handle.func("void LLVMParseCommandLineOptions(int, const char **, const char *)");
+  if (version === 14) parseOptions(2, ["memref-llvm", "-opaque-pointers"], "");
+  // While it upgrades line tables, the bitcode reader verifies the module, and ends the process if that fails.
+  if (version >= 17) parseOptions(2, ["memref-llvm", "-disable-auto-upgrade-debug-info"], "");
   for (const part of ["TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser"]) {
     handle.func(`void LLVMInitialize${target}${part}()`)();
   }

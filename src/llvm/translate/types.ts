@@ -50,6 +50,8 @@ export class TypeTranslator {
   function(type: llvm.LLVMFunctionType): native.FunctionType {
     let known = this.functionTypes.get(type);
     if (known) return known;
+    const opaque = [...type.inputs, type.result].find((part) => part instanceof llvm.LLVMStructType && part.isOpaque);
+    if (opaque) this.fail(`passes ${opaque} by value, but its size is not known`);
     const inputs = type.inputs.map((input) => this.of(input));
     known = this.bindings.llvm.FunctionType.get(this.of(type.result), inputs, type.isVariadic);
     this.functionTypes.set(type, known);

@@ -136,3 +136,8 @@ llvm.func @f(%p: !llvm.ptr) {
   llvm.intr.vastart %p : !llvm.ptr
   llvm.return
 }
+
+// -----
+
+// CHECK: refusals.mlir:[[@LINE+1]]:{{[0-9]+}}: error: {{.*}}by value, but its size is not known
+llvm.func @f(!llvm.struct<"hidden", opaque>)
