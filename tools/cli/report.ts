@@ -49,6 +49,8 @@ export async function runTool(
 ): Promise<void> {
   // Left to itself, Node.js would free the heap and wait for its compiler threads first.
   process.once("beforeExit", () => process.exit());
+  // With `2>&1 | head`, the messages lose their reader, and there is nowhere left to say so.
+  process.stderr.on("error", () => {});
   style = await loadStyle();
   try {
     await main();
