@@ -34,6 +34,7 @@ export * from "./declare/dialect.ts";
 export * from "./declare/effects.ts";
 export * from "./declare/enums.ts";
 export * from "./declare/interfaces.ts";
+export { checkInputs } from "./declare/invariants.ts";
 export * from "./declare/op-info.ts";
 export * from "./declare/parameter-kinds.ts";
 export * from "./declare/parametric.ts";

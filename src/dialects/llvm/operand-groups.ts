@@ -42,8 +42,8 @@ export function parseGroup(parser: OpParser, into: TypedNames): number {
     if (names.length > 0) parser.expect(":");
     const types = names.length > 0 ? parser.types() : [];
     if (types.length !== names.length) parser.failOp("needs one type for each operand here");
-    into.names.push(...names);
-    into.types.push(...types);
+    for (const name of names) into.names.push(name);
+    for (const type of types) into.types.push(type);
     return names.length;
   });
 }

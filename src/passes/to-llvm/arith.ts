@@ -11,6 +11,7 @@ import {
 } from "../../ir/index.ts";
 import { roundedDivisionPatterns } from "../arith/division.ts";
 import { type ConversionPattern, conversionPattern } from "../conversion/index.ts";
+import { refuseHugeVectors } from "../vector/limit.ts";
 import { elementwise, oneToOne, resizeInteger, splatConstant, unpackPair } from "./elementwise.ts";
 
 const COUNTERPARTS: readonly (readonly [OpInfo, OpInfo])[] = [
@@ -55,6 +56,7 @@ const COUNTERPARTS: readonly (readonly [OpInfo, OpInfo])[] = [
 ];
 
 const lowerConstant = conversionPattern(arith.ConstantOp, ({ op, value, result }, _, rewriter) => {
+  refuseHugeVectors(op);
   const res = rewriter.converter.convertType(result.type);
   if (!res || result.is(MemRefType)) return NO_MATCH;
   rewriter.replaceWithNew(op, llvm.ConstantOp, { value, res, attributes: op.attributes });

@@ -1,11 +1,37 @@
 // Control flow that a lowering adds around the op that it replaces.
 import * as llvm from "../../dialects/llvm/index.ts";
-import { Block, type Builder, InsertionPoint, type Type, type Value } from "../../ir/index.ts";
+import * as memref from "../../dialects/memref/index.ts";
+import {
+  Block,
+  type Builder,
+  CompileError,
+  errorAt,
+  InsertionPoint,
+  noteAt,
+  type OpInfo,
+  type Type,
+  type Value,
+} from "../../ir/index.ts";
 import { add, indexConstant, jump } from "./instructions.ts";
+
+/** These lose their regions in the same conversion, so what happens to their blocks on the way does not matter. */
+const DISSOLVED: readonly OpInfo[] = [memref.AllocaScopeOp, memref.GenericAtomicRMWOp];
+
+function refuseStructuredParent({ block: { parentOp: parent }, loc }: Builder): void {
+  if (
+    !parent ||
+    DISSOLVED.includes(parent.info) ||
+    !parent.info.regions.fields.some(({ rule }) => rule.maxBlocks === 1)
+  )
+    return;
+  const message = `this op lowers to several blocks, which '${parent.name}' cannot hold: lower that first`;
+  throw new CompileError(errorAt(loc, message, noteAt(parent.loc, `the '${parent.name}' is here`)));
+}
 
 /** Moves what follows the insertion point into a new block, and gives it. The builder stays at the end of the old one. */
 export function splitBlock(builder: Builder): Block {
   const { block } = builder;
+  refuseStructuredParent(builder);
   const rest = block.splitBefore(builder.point.anchor);
   builder.point = InsertionPoint.atEnd(block);
   return rest;

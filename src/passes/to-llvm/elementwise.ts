@@ -19,6 +19,7 @@ import {
   type View,
 } from "../../ir/index.ts";
 import { type ConversionPattern, type ConversionRewriter, conversionPattern } from "../conversion/index.ts";
+import { refuseHugeVectors } from "../vector/limit.ts";
 
 /** The positions of the innermost members of nested arrays, in order. Any other type has the one, empty position. */
 export function rowPositions(type: Type): number[][] {
@@ -68,6 +69,7 @@ export function hasForeignFloats(op: Operation): boolean {
 type RowsBuilder = (rewriter: ConversionRewriter, rows: readonly Value[], types: readonly Type[]) => readonly Value[];
 
 function lowerRows(op: Operation, rewriter: ConversionRewriter, build: RowsBuilder): typeof NO_MATCH | undefined {
+  refuseHugeVectors(op);
   const { converter } = rewriter;
   const types = converter.convertTypes(op.results.map(({ type }) => type));
   if (!types || !op.operandUses.every(({ value }) => converter.convertType(value.type))) return NO_MATCH;

@@ -22,6 +22,7 @@ import {
 } from "../conversion/index.ts";
 import { integerOption, type PassOption } from "../options.ts";
 import { definePass, type PassDefinition } from "../pass.ts";
+import { refuseHugeVectors } from "../vector/limit.ts";
 import { markLean } from "./lean.ts";
 import { withBoundedStack } from "./stack-slots.ts";
 import { type LLVMLoweringOptions, LLVMTypeConverter } from "./type-converter.ts";
@@ -38,9 +39,11 @@ export function llvmPattern<S extends Signature>(
   benefit = 1,
 ): LLVMPattern {
   const { apply } = conversionPattern(root, lower);
-  const hasLLVMResults = (op: Operation, { converter }: LLVMRewriter): boolean =>
-    op.results.every(({ type }) => converter.convertType(type));
-  return { root, benefit, apply: (op, rewriter) => (hasLLVMResults(op, rewriter) ? apply(op, rewriter) : NO_MATCH) };
+  const applyIfConvertible = (op: Operation, rewriter: LLVMRewriter): MatchResult => {
+    refuseHugeVectors(op);
+    return op.results.every(({ type }) => rewriter.converter.convertType(type)) ? apply(op, rewriter) : NO_MATCH;
+  };
+  return { root, benefit, apply: applyIfConvertible };
 }
 
 /** The ops that a lowering to LLVM leaves alone. */

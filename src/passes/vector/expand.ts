@@ -1,5 +1,6 @@
 import { isTriviallyDead, type Operation, type RewritePattern, Rewriter } from "../../ir/index.ts";
 import { PatternSet } from "../rewrite/pattern-set.ts";
+import { refuseHugeVectors } from "./limit.ts";
 
 /** Applies patterns once to each op, and at once to the ops that they make. Unlike the greedy driver, it looks at nothing else. */
 class Expander extends Rewriter {
@@ -12,6 +13,7 @@ class Expander extends Rewriter {
 
   expand(op: Operation, patterns: PatternSet<Rewriter>): void {
     const start = this.made.length;
+    refuseHugeVectors(op);
     if (op.block && patterns.apply(op, this)) for (const made of this.made.slice(start)) this.expand(made, patterns);
   }
 

@@ -20,6 +20,7 @@ import {
   stringAttr,
   symbolName,
   Trait,
+  type Type,
   typeAttr,
   typesOf,
   unitAttr,
@@ -88,6 +89,13 @@ function signatureOf(
   return { inputs, results, isVariadic, arg_attrs: func.arg_attrs, res_attrs: func.res_attrs };
 }
 
+function unfitType(inputs: readonly Type[], results: readonly Type[]): Type | undefined {
+  return (
+    inputs.find((type) => !(isCompatibleType(type) && argumentType.test(type))) ??
+    results.find((type) => !(isCompatibleType(type) && returnType.test(type)))
+  );
+}
+
 const IN_SIGNATURE = [...KEYWORD_PROPERTIES, "function_type", "CConv", "arg_attrs", "res_attrs"];
 
 export const LLVMFuncOp = defineOp("llvm.func", {
@@ -113,7 +121,9 @@ export const LLVMFuncOp = defineOp("llvm.func", {
       return `has no body, so its linkage must be 'external' or 'extern_weak', not '${linkage}'`;
     if (func.no_inline && func.always_inline) return "cannot be both 'no_inline' and 'always_inline'";
     if (func.optimize_none && !func.no_inline) return "is 'optimize_none', so it must be 'no_inline' too";
-    return verifyFunction(func.op, signatureOf(func), body);
+    const signature = signatureOf(func);
+    const unfit = unfitType(signature.inputs, signature.results);
+    return unfit ? `cannot take or return ${unfit}` : verifyFunction(func.op, signature, body);
   },
   parse(parser) {
     const keywords = {
@@ -126,9 +136,7 @@ export const LLVMFuncOp = defineOp("llvm.func", {
     const start = parser.offset;
     const { named, inputs, results, isVariadic, arg_attrs, res_attrs } = parseFunctionSignature(parser, true);
     if (results.length > 1) parser.fail("an LLVM function has at most one result: return a struct", start);
-    const unfit =
-      inputs.find((type) => !(isCompatibleType(type) && argumentType.test(type))) ??
-      results.find((type) => !(isCompatibleType(type) && returnType.test(type)));
+    const unfit = unfitType(inputs, results);
     if (unfit) parser.fail(`an LLVM function cannot take or return ${unfit}`, start);
     const function_type = LLVMFunctionType.get(results[0] ?? LLVMVoidType.get(parser.context), inputs, isVariadic);
     const attributes = parser.attrDictWithKeyword();

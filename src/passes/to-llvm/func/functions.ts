@@ -3,6 +3,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import {
   type Block,
   CompileError,
+  checkInputs,
   DictionaryAttr,
   errorAt,
   InsertionPoint,
@@ -156,6 +157,9 @@ export const lowerFunc = llvmPattern(func.FuncOp, (source, _, rewriter) => {
     res_attrs: type.results.length === 1 ? source.res_attrs : undefined,
     attributes,
   });
+  // An attribute such as `alignment` means nothing to `func.func`, but has just become a property.
+  const misfit = attributes.isEmpty ? undefined : checkInputs(lowered.op);
+  if (misfit) throw new CompileError(opError(op, `becomes an 'llvm.func', which ${misfit}`));
   rewriter.symbols.around(op)?.add(lowered.op);
   lowered.body.takeBlocks(body);
   const entry = lowered.body.first;

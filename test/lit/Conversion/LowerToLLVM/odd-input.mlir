@@ -1,0 +1,25 @@
+// RUN: memref-opt --lower-to-llvm --split-input-file --verify-diagnostics %s
+
+func.func @rows(%v: vector<2147483647x4xi8>) -> vector<2147483647x4xi16> {
+  // expected-error @+1 {{a vector can be lowered only up to 65536 elements}}
+  %0 = arith.extsi %v : vector<2147483647x4xi8> to vector<2147483647x4xi16>
+  return %0 : vector<2147483647x4xi16>
+}
+
+// -----
+
+func.func @lanes(%x: f32) -> vector<1000000x1000000xf32> {
+  // expected-error @+1 {{a vector can be lowered only up to 65536 elements}}
+  %0 = vector.broadcast %x : f32 to vector<1000000x1000000xf32>
+  return %0 : vector<1000000x1000000xf32>
+}
+
+// -----
+
+// expected-error @+1 {{becomes an 'llvm.func', which needs 'alignment' to be an i64 attribute}}
+func.func private @f() attributes {alignment = "wide"}
+
+// -----
+
+// expected-error @+1 {{cannot take or return index}}
+"llvm.func"() <{function_type = !llvm.func<void (index)>, sym_name = "f"}> ({}) : () -> ()
