@@ -46,7 +46,8 @@ export class SourceFile {
 export abstract class Location implements Hashable {
   /** The first position in a file that this location mentions. */
   abstract get position(): FileLocation | undefined;
-  protected abstract get key(): Key;
+  /** What makes two locations of one class equal. */
+  abstract get key(): Key;
 
   /** What stands inside `loc(...)`. */
   abstract format(formatter: Formatter): string;
@@ -65,7 +66,7 @@ class UnknownLocation extends Location {
     return undefined;
   }
 
-  protected get key(): Key {
+  get key(): Key {
     return [];
   }
 
@@ -91,7 +92,7 @@ export class FileLocation extends Location {
     return this;
   }
 
-  protected get key(): Key {
+  get key(): Key {
     return [this.file.name, this.line, this.column];
   }
 
@@ -110,7 +111,7 @@ export class RangeLocation extends Location {
     super();
   }
 
-  protected get key(): Key {
+  get key(): Key {
     return [this.position, this.endLine, this.endColumn];
   }
 
@@ -146,7 +147,7 @@ export class NameLocation extends CompoundLocation {
     return this.child.position;
   }
 
-  protected get key(): Key {
+  get key(): Key {
     return [this.name, this.child];
   }
 
@@ -168,7 +169,7 @@ export class CallSiteLocation extends CompoundLocation {
     return this.callee.position ?? this.caller.position;
   }
 
-  protected get key(): Key {
+  get key(): Key {
     return [this.callee, this.caller];
   }
 
@@ -191,7 +192,7 @@ export class FusedLocation extends CompoundLocation {
     return undefined;
   }
 
-  protected get key(): Key {
+  get key(): Key {
     return [this.parts, this.metadata];
   }
 

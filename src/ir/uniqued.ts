@@ -68,10 +68,7 @@ function hashNumber(hash: number, value: number): number {
 
 function hashBigInt(hash: number, value: bigint): number {
   const nearest = Number(value);
-  if (Number.isSafeInteger(nearest)) return hashNumber(hash, nearest);
-  let rest = value;
-  for (; !Number.isSafeInteger(Number(rest)); rest >>= 48n) hash = hashNumber(hash, Number(BigInt.asUintN(48, rest)));
-  return hashNumber(hash, Number(rest));
+  return Number.isSafeInteger(nearest) ? hashNumber(hash, nearest) : hashKey(value.toString(32), hash);
 }
 
 const isKey: (part: KeyPart) => part is Key = Array.isArray;

@@ -16,6 +16,9 @@ import { AffineDelinearizeIndexOp } from "./index-ops.ts";
 import { AffineApplyOp } from "./map-ops.ts";
 import { isValidDim, isValidSymbol } from "./validity.ts";
 
+/** A chain of applies that each use their operand twice doubles at every step, so composition stops at this size. */
+const LARGEST_COMPOSITION = 100;
+
 type Role = "dim" | "symbol";
 
 /** The operands of a map that is being put together. */
@@ -124,7 +127,9 @@ function inlineProducers(applied: AppliedMap): AppliedMap {
     if (!apply) results = rejoinDigits(inputs, results, value);
     else {
       const [inner] = inputs.absorb(canonicalizeMapAndOperands({ map: apply.map, operands: apply.mapOperands }));
-      results = results.map((expr) => expr.substitute((other) => (other.equals(variable) ? inner : undefined)));
+      const composed = results.map((expr) => expr.substitute((other) => (other.equals(variable) ? inner : undefined)));
+      if (composed.some(({ size }, i) => size > Math.max(results[i].size, LARGEST_COMPOSITION))) break;
+      results = composed;
     }
   }
   return inputs.finish(results);

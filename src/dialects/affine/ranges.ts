@@ -35,7 +35,11 @@ function rangeOfValue(value: Value): Range {
   return { min, max: end - 1n - (min === undefined ? 0n : (end - min - 1n) % loop.step) };
 }
 
+/** Each division asks for the range of all that is below it, so large sums would be flattened over and over. */
+const LARGEST_SUM = 50;
+
 function rangeOfSum(expr: AffineExpr, { map, operands }: AppliedMap): Range {
+  if (expr.size > LARGEST_SUM) return {};
   const flattener = new Flattener(map.dimCount, map.symbolCount);
   const form = flattener.flatten(expr);
   if (!form || flattener.locals.length > 0) return {};

@@ -16,6 +16,8 @@ export abstract class AffineExpr implements Hashable {
   abstract readonly isSymbolic: boolean;
   /** The height of its tree. */
   abstract readonly depth: number;
+  /** The number of operators in its text. Subtrees are shared, so this can be exponential in the work of building it. */
+  abstract readonly size: number;
 
   static constant(value: number | bigint): AffineConstant {
     return new AffineConstant(BigInt(value));
@@ -108,6 +110,7 @@ export class AffineConstant extends AffineExpr {
   readonly hash: number;
   readonly isSymbolic: boolean = true;
   readonly depth: number = 0;
+  readonly size: number = 0;
 
   constructor(readonly value: bigint) {
     super();
@@ -124,6 +127,7 @@ export class AffineVariable<Kind extends "dim" | "symbol" = "dim" | "symbol"> ex
   readonly hash: number;
   readonly isSymbolic: boolean;
   readonly depth: number = 0;
+  readonly size: number = 0;
 
   constructor(
     readonly kind: Kind,
@@ -144,6 +148,7 @@ export class AffineBinary extends AffineExpr {
   readonly hash: number;
   readonly isSymbolic: boolean;
   readonly depth: number;
+  readonly size: number;
 
   constructor(
     readonly kind: AffineOperator,
@@ -154,6 +159,7 @@ export class AffineBinary extends AffineExpr {
     this.hash = mixHash(hashKey(kind, lhs.hash), rhs.hash);
     this.isSymbolic = lhs.isSymbolic && rhs.isSymbolic;
     this.depth = 1 + Math.max(lhs.depth, rhs.depth);
+    this.size = 1 + lhs.size + rhs.size;
   }
 
   equals(other: unknown): boolean {

@@ -12,6 +12,9 @@ export function isPureAffine(expr: AffineExpr): boolean {
   return !expr.some((part) => part.isBinary() && part.kind !== "add" && !part.rhs.isConstant());
 }
 
+/** `e mod 4` mentions `e` twice once it is flat, so nested remainders double in size at each level. */
+const LARGEST_DIVIDEND = 1000;
+
 const ZERO: LinearForm = { coefficients: [], constant: 0n };
 
 function column(position: number, coefficient = 1n): LinearForm {
@@ -40,7 +43,7 @@ export class Flattener {
     readonly symbolCount: number,
   ) {}
 
-  /** Gives nothing if `expr` divides by a constant that is not positive, or if a coefficient outgrows 64 bits. */
+  /** Gives nothing if `expr` divides by a constant that is not positive, or if a coefficient or a local outgrows its limit. */
   flatten(expr: AffineExpr): LinearForm | undefined {
     if (expr.isConstant()) return { coefficients: [], constant: expr.value };
     if (expr instanceof AffineVariable) return column(expr.position + (expr.kind === "dim" ? 0 : this.dimCount));
@@ -69,6 +72,7 @@ export class Flattener {
     const rhs = lhs && this.flatten(expr.rhs);
     if (!lhs || !rhs) return undefined;
     if (kind === "add") return sum(lhs, rhs);
+    if (this.locals.some((local) => local.size > LARGEST_DIVIDEND)) return undefined;
     if (!expr.rhs.isConstant()) return this.local(combine(kind, this.toExpr(lhs), this.toExpr(rhs)));
     if (kind === "mul") return mapTerms(lhs, (term) => term * rhs.constant);
     if (rhs.constant <= 0n) return undefined;

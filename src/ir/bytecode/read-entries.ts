@@ -3,7 +3,7 @@ import type { DistinctAttr } from "../builtin/attributes.ts";
 import type { Resource } from "../builtin/resources.ts";
 import type { Context } from "../context.ts";
 import { CompileError } from "../diagnostics.ts";
-import { MAX_NESTING } from "../limits.ts";
+import { MAX_EXTRA_PARTS, MAX_NESTING } from "../limits.ts";
 import { type Location, SourceFile } from "../location.ts";
 import { AttributeParser } from "../text/attribute-parser.ts";
 import type { Type } from "../type.ts";
@@ -16,9 +16,6 @@ import { readBuiltinType } from "./read-type.ts";
 
 /** Bytecode has a few levels that text does not count, such as an op's dictionary and the strings that name things. */
 const MAX_DEPTH = MAX_NESTING + 3;
-
-/** Entries share their parts, so a few bytes can describe a tree that no printer would finish. */
-const MAX_EXTRA_PARTS = 2 ** 24;
 
 /** The measures of an entry, with all that it refers to. */
 interface Extent {

@@ -1,14 +1,14 @@
 import { AffineExpr } from "../affine/expr.ts";
 import { IntegerSet } from "../affine/integer-set.ts";
 import { AffineMap } from "../affine/map.ts";
-import { MAX_NESTING } from "../limits.ts";
+import { MAX_EXPRESSION_DEPTH } from "../limits.ts";
 import type { Scanner } from "./scanner.ts";
 
 /** Reads an affine expression. `variable` reads a dimension or a symbol, which maps and ops spell differently. */
 export function parseAffineExpr(scanner: Scanner, variable: () => AffineExpr): AffineExpr {
   const checked = (expr: AffineExpr): AffineExpr =>
-    expr.depth > MAX_NESTING
-      ? scanner.fail(`this expression is more than ${MAX_NESTING} operators deep, which is the limit`)
+    expr.depth > MAX_EXPRESSION_DEPTH
+      ? scanner.fail(`this expression is more than ${MAX_EXPRESSION_DEPTH} operators deep, which is the limit`)
       : expr;
 
   const factor = (): AffineExpr => {

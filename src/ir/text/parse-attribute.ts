@@ -13,6 +13,7 @@ import {
 import { scalarFromBits } from "../builtin/dense.ts";
 import { DYNAMIC, StridedLayoutAttr } from "../builtin/layout.ts";
 import { isScalarType } from "../builtin/types.ts";
+import { MAX_NESTING } from "../limits.ts";
 import { LocationAttr } from "../location.ts";
 import type { Type } from "../type.ts";
 import type { AttributeParser } from "./attribute-parser.ts";
@@ -36,7 +37,10 @@ function parseNumber(parser: AttributeParser, given: Type | undefined): Attribut
 function parseSymbolRef(parser: AttributeParser): Attribute {
   const root = parser.symbolName();
   const nested: string[] = [];
-  while (parser.accept("::")) nested.push(parser.symbolName());
+  while (parser.accept("::")) {
+    if (nested.push(parser.symbolName()) > MAX_NESTING)
+      parser.fail(`this symbol is nested more than ${MAX_NESTING} deep, which is the limit`);
+  }
   return SymbolRefAttr.get(parser.context, root, ...nested);
 }
 

@@ -7,17 +7,21 @@ import type { Operation } from "../operation.ts";
 import { Region } from "../region.ts";
 import type { Type } from "../type.ts";
 import { verify } from "../verifier.ts";
+import { AliasLimits } from "./alias-limits.ts";
 import { AttributeParser } from "./attribute-parser.ts";
 import { AwaitedLocation, OpParser } from "./op-parser.ts";
 import { parseResourceSection } from "./resource-section.ts";
 
-function parseAlias<T>(parser: OpParser, sigil: "#" | "!", aliases: Map<string, T>, parseValue: () => T): void {
+function parseAlias(parser: OpParser, sigil: "#" | "!", limits: AliasLimits): void {
+  const aliases: Map<string, Type | Attribute> = sigil === "#" ? parser.attributeAliases : parser.typeAliases;
   const start = parser.offset;
   const name = parser.prefixedName(sigil, "an alias");
   if (aliases.has(name)) parser.fail(`${name} is defined twice`, start);
   if (name.includes(".")) parser.fail("the name of an alias cannot have a '.', which is kept for dialects", start);
   parser.expect("=");
-  aliases.set(name, parseValue());
+  const value = sigil === "#" ? parser.attribute() : parser.type();
+  limits.check(name, value, start);
+  aliases.set(name, value);
 }
 
 function resolveLocations(parser: OpParser, body: Region): void {
@@ -50,12 +54,13 @@ export interface ParseOptions {
 export function parseModule(context: Context, text: string, options: ParseOptions = {}): Operation {
   const file = new SourceFile(options.fileName ?? "<string>", text.replace(/^\ufeff/, ""), options.firstLine);
   const parser = new OpParser(context, file);
+  const limits = new AliasLimits(parser);
   const block = new Block();
   const bodyRegion = new Region(block);
   parser.scopes.inRegion(() => {
     while (!parser.atEnd) {
-      if (parser.at("#")) parseAlias(parser, "#", parser.attributeAliases, () => parser.attribute());
-      else if (parser.at("!")) parseAlias(parser, "!", parser.typeAliases, () => parser.type());
+      if (parser.at("#")) parseAlias(parser, "#", limits);
+      else if (parser.at("!")) parseAlias(parser, "!", limits);
       else if (parser.at("{-#")) parseResourceSection(parser);
       else block.insert(parser.operation());
     }

@@ -1,5 +1,6 @@
 import {
   foldOp,
+  hasDominance,
   IN_PLACE,
   InsertionPoint,
   isConstantOp,
@@ -72,6 +73,11 @@ function isNearlyUnused(value: Value, user: Operation): boolean {
   return true;
 }
 
+/** In a graph region an op may use its own result. A pattern would replace that result with itself, for ever. */
+function feedsItself(op: Operation): boolean {
+  return !hasDominance(op.parentRegion) && op.results.some((result) => result.users.some((user) => op.contains(user)));
+}
+
 /** Revisits whatever a change may have affected. The order of visits is MLIR's, because it shows in the result. */
 class GreedyDriver extends Rewriter {
   private worklist = new Worklist();
@@ -140,7 +146,7 @@ class GreedyDriver extends Rewriter {
     const { fold = true, maxRewrites = Infinity } = this.options;
     let changed = false;
     for (let rewrites = 0, op = this.worklist.pop(); op && rewrites < maxRewrites; op = this.worklist.pop()) {
-      if (!op.block) continue;
+      if (!op.block || feedsItself(op)) continue;
       if (isTriviallyDead(op)) {
         this.erase(op);
         changed = true;

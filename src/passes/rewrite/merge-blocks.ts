@@ -25,9 +25,21 @@ export function eraseBlockArguments(block: Block, isDead: (argument: BlockArgume
   block.eraseArguments(isDead);
 }
 
+/** What each edge into `block` passes to it; nothing for an op that does not say. */
+export function incomingOperands(block: Block): (readonly Value[])[] {
+  const edges = usesOf<Block>(block);
+  const branches = new Map([...new Set(edges.map(({ owner }) => owner))].map((op) => [op, BranchLike.of(op)]));
+  return edges.map(({ owner, index }) => branches.get(owner)?.operandsFor(index) ?? []);
+}
+
+/** Changing one edge of a switch rewrites all of its operands, so doing that to each edge is quadratic. */
+const MOST_EDGES = 256;
+
 /** Whether we can change what every predecessor passes to `block`. */
 function hasKnownBranches(block: Block): boolean {
-  return !block.isEntry && usesOf<Block>(block).every(({ owner }) => BranchLike.isImplementedBy(owner.info));
+  const isKnown = ({ owner }: Use<Block>): boolean =>
+    BranchLike.isImplementedBy(owner.info) && owner.successorUses.length <= MOST_EDGES;
+  return !block.isEntry && usesOf<Block>(block).every(isKnown);
 }
 
 /** Replaces each argument that gets the same value from every predecessor with that value. */
@@ -36,7 +48,7 @@ export function dropRedundantArguments(region: Region, rewriter: Rewriter): bool
   for (const block of region.blocks.filter(
     (candidate) => candidate.arguments.length > 0 && hasKnownBranches(candidate),
   )) {
-    const passed = usesOf<Block>(block).map(({ owner, index }) => BranchLike.of(owner)?.operandsFor(index) ?? []);
+    const passed = incomingOperands(block);
     const isRedundant = ({ index }: BlockArgument): boolean =>
       passed.length > 0 && passed.every((values) => values[index] === passed[0][index]);
     const redundant = block.arguments.filter(isRedundant);
@@ -116,7 +128,8 @@ export function mergeIdenticalBlocks(region: Region, rewriter: Rewriter): boolea
     // An earlier merge may have changed these blocks' branches, so they are described afresh.
     const fresh = group.flatMap(({ block }) => describe(block, numbers) ?? []);
     const twins = fresh.filter(({ shape }) => keysEqual(shape, fresh[0].shape));
-    const loops = twins.some(({ block }) => twins.some((other) => other.block.successors.includes(block)));
+    const successors = new Set(twins[0]?.block.successors);
+    const loops = twins.some(({ block }) => successors.has(block));
     if (twins.length < 2 || loops) continue;
     merge(twins, rewriter);
     changed = true;

@@ -9,10 +9,9 @@ import {
   type Region,
   type Rewriter,
   Trait,
-  usesOf,
   type Value,
 } from "../../ir/index.ts";
-import { dropRedundantArguments, eraseBlockArguments, mergeIdenticalBlocks } from "./merge-blocks.ts";
+import { dropRedundantArguments, eraseBlockArguments, incomingOperands, mergeIdenticalBlocks } from "./merge-blocks.ts";
 
 /** `normal` erases unreachable blocks and dead block arguments; `aggressive` also merges identical blocks. */
 export type RegionSimplification = "disabled" | "normal" | "aggressive";
@@ -50,15 +49,15 @@ function liveValues(region: Region): Set<Value> {
   region.forEachOp((op) => {
     if (op.hasTrait(Trait.Terminator) || !isRemovable(op)) needOperands(op);
   });
+  const passedTo = new Map<Block, (readonly Value[])[]>();
   // A set's iterator also visits what is added on the way.
   for (const value of live) {
     if (value.region !== region) continue;
     if (value.definingOp) needOperands(value.definingOp);
     if (!(value instanceof BlockArgument)) continue;
-    for (const { owner, index } of usesOf<Block>(value.owner)) {
-      const source = BranchLike.of(owner)?.operandsFor(index)[value.index];
-      if (source) live.add(source);
-    }
+    const passed = passedTo.get(value.owner) ?? incomingOperands(value.owner);
+    passedTo.set(value.owner, passed);
+    for (const operands of passed) if (operands.length > 0) live.add(operands[value.index]);
   }
   return live;
 }

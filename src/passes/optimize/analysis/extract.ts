@@ -30,7 +30,7 @@ import {
 /** The number of iterations that we assume where the bounds do not tell. */
 const TYPICAL_TRIPS = 512;
 /** Analysis is quadratic in the accesses, and the search is exponential in the depth. */
-const LIMITS = { ops: 2000, accesses: 160, depth: 8, expression: 32 };
+const LIMITS = { opsAndOperands: 6000, accesses: 160, depth: 8, expression: 32 };
 
 /** Why a loop cannot be analysed as a whole. */
 export interface Obstacle {
@@ -65,7 +65,7 @@ export class LoopNest {
     let obstacle: Obstacle | undefined;
     let size = 0;
     op.walk((inner) => {
-      size++;
+      size += 1 + inner.operandUses.length;
       if (!isAccessOp(inner)) {
         if (ownEffects(inner)?.length !== 0)
           obstacle ??= { op: inner, reason: `it holds a '${inner.name}', whose effects are not analysed` };
@@ -74,7 +74,7 @@ export class LoopNest {
       }
     });
     const tooLarge = { op, reason: "it is too large to analyse as a whole" };
-    if (obstacle || size > LIMITS.ops) return obstacle ?? tooLarge;
+    if (obstacle || size > LIMITS.opsAndOperands) return obstacle ?? tooLarge;
     const nest = new LoopNest(op);
     const { root } = nest;
     if (!root) return { op, reason: "its counter is not an index with a constant step, or it is a parallel reduction" };

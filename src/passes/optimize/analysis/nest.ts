@@ -91,7 +91,9 @@ export function accessesIn(nodes: readonly Node[]): Access[] {
 /** The values that `op`, or an op inside it, uses and does not define. */
 export function inputsOf(op: Operation): Value[] {
   const inputs: Value[] = [];
-  op.walk((inner) => inputs.push(...inner.operands.filter((value) => !op.contains(value.region?.parentOp))));
+  op.walk((inner) => {
+    for (const { value } of inner.operandUses) if (!op.contains(value.region?.parentOp)) inputs.push(value);
+  });
   return inputs;
 }
 
