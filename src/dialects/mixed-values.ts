@@ -54,11 +54,6 @@ export function foldMixedList(list: readonly Mixed[], accepts: (constant: number
   });
 }
 
-/** Whether two entries are the same value, or known to be the same number. */
-export function sameMixed(a: Mixed, b: Mixed): boolean {
-  return foldMixed(a) === foldMixed(b);
-}
-
 /** What is wrong, if a list of `noun`s does not have `length` entries and a value for each dynamic one. */
 export function checkMixedList(
   noun: string,

@@ -4,8 +4,9 @@ import type { Adaptor, Signature, View } from "./declare/declaration.ts";
 import type { OpDefinition } from "./declare/define-op.ts";
 import type { OpInfo } from "./declare/op-info.ts";
 import { Trait } from "./declare/traits.ts";
+import { sameElements } from "./lists.ts";
 import type { Operation } from "./operation.ts";
-import { sameElements, Value } from "./value.ts";
+import { Value } from "./value.ts";
 
 /** A value that exists already, or a constant. */
 export type FoldResult = Value | Attribute;

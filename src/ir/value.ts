@@ -124,8 +124,3 @@ export class BlockArgument extends Value {
 export function typesOf(values: readonly Value[]): Type[] {
   return values.map((value) => value.type);
 }
-
-/** Whether two lists hold the same values, types or numbers in the same order. */
-export function sameElements<T>(a: readonly T[], b: readonly T[]): boolean {
-  return a.length === b.length && a.every((element, i) => element === b[i]);
-}

@@ -3,10 +3,7 @@ import {
   AffineMap,
   AffineVariable,
   type Builder,
-  constantInteger,
-  evaluateAffineMap,
   fixInputs,
-  foldKnownResults,
   typesOf,
   type Value,
   type ViewOf,
@@ -15,10 +12,10 @@ import * as arith from "../arith/index.ts";
 import type { Mixed } from "../mixed-values.ts";
 import type { Yielded } from "../scf/index.ts";
 import { type AppliedMap, operandFor } from "./applied-map.ts";
-import { canonicalizeMapAndOperands, composeMapAndOperands, fullyComposeMapAndOperands, MapInputs } from "./compose.ts";
+import { composeMapAndOperands } from "./compose.ts";
 import { type AffineBounds, AffineForOp, AffineYieldOp, forBoundParts } from "./control-ops.ts";
 import { AffineDelinearizeIndexOp, AffineLinearizeIndexOp, basisParts } from "./index-ops.ts";
-import { AffineApplyOp, AffineMaxOp, AffineMinOp, type Extremum } from "./map-ops.ts";
+import { AffineApplyOp, AffineMinOp, type Extremum } from "./map-ops.ts";
 
 /** The map of `expr` over `inputCount` operands. Its last dimension tells where the symbols start. */
 function mapOf(expr: AffineExpr | AffineMap, inputCount: number): AffineMap {
@@ -44,13 +41,7 @@ function mixedConstant(b: Builder, value: bigint): Mixed {
   return Number.isSafeInteger(Number(value)) ? Number(value) : arith.constantIndex(b, value);
 }
 
-/** Builds an `affine.apply` that has taken in those that feed it. */
-export function makeComposedAffineApply(b: Builder, expr: AffineExpr | AffineMap, operands: readonly Mixed[]): Value {
-  const composed = composeMapAndOperands(applyToMixed(expr, operands));
-  return b.value(AffineApplyOp, { map: composed.map, mapOperands: composed.operands });
-}
-
-/** Like `makeComposedAffineApply`, but builds nothing where the result is a number or one of the operands. */
+/** Builds an `affine.apply` that has taken in those that feed it, unless the result is a number or one of the operands. */
 export function makeComposedFoldedAffineApply(
   b: Builder,
   expr: AffineExpr | AffineMap,
@@ -63,40 +54,9 @@ export function makeComposedFoldedAffineApply(
   return b.value(AffineApplyOp, { map: composed.map, mapOperands: composed.operands });
 }
 
-/** `makeComposedFoldedAffineApply` for each result of a map. */
-export function makeComposedFoldedMultiResultAffineApply(
-  b: Builder,
-  map: AffineMap,
-  operands: readonly Mixed[],
-): Mixed[] {
-  return map.results.map((expr) => makeComposedFoldedAffineApply(b, map.withResults([expr]), operands));
-}
-
 /** The one of `values` that `affine.min` or `affine.max` gives. */
 export function pickExtremum(kind: Extremum, values: readonly bigint[]): bigint {
   return values.reduce((best, value) => (value < best === (kind === AffineMinOp) ? value : best));
-}
-
-function makeComposedFoldedExtremum(b: Builder, kind: Extremum, { map, operands }: AppliedMap): Mixed {
-  const inputs = new MapInputs();
-  const results = map.results.flatMap((expr) =>
-    inputs.absorb(canonicalizeMapAndOperands(fullyComposeMapAndOperands({ map: map.withResults([expr]), operands }))),
-  );
-  const composed = canonicalizeMapAndOperands(inputs.finish(results));
-  const known = composed.operands.map(constantInteger);
-  const values = evaluateAffineMap(composed.map, known);
-  if (values) return mixedConstant(b, pickExtremum(kind, values));
-  return b.value(kind, { map: foldKnownResults(composed.map, known), operands: composed.operands });
-}
-
-/** The smallest result of a map: an `affine.min` that has taken in the `affine.apply` ops that feed it, unless it folds. */
-export function makeComposedFoldedAffineMin(b: Builder, map: AffineMap, operands: readonly Mixed[]): Mixed {
-  return makeComposedFoldedExtremum(b, AffineMinOp, applyToMixed(map, operands));
-}
-
-/** The largest result of a map; see `makeComposedFoldedAffineMin`. */
-export function makeComposedFoldedAffineMax(b: Builder, map: AffineMap, operands: readonly Mixed[]): Mixed {
-  return makeComposedFoldedExtremum(b, AffineMaxOp, applyToMixed(map, operands));
 }
 
 /** Builds an `affine.for`. `body` gets the counter and the carried values, and returns their next values. */

@@ -75,7 +75,7 @@ export function boundsOfFor(loop: ForBoundParts): AffineBounds {
 }
 
 /** The bound that is a number, or a value that is a valid symbol. */
-export function simpleBound(bound: Value | number | bigint): AppliedMap {
+function simpleBound(bound: Value | number | bigint): AppliedMap {
   return typeof bound === "object"
     ? { map: new AffineMap(0, 1, [AffineExpr.symbol(0)]), operands: [bound] }
     : { map: AffineMap.constant(bound), operands: [] };

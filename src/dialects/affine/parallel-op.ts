@@ -14,6 +14,7 @@ import {
   type OpParser,
   propertyKind,
   singleBlock,
+  sumOf,
   TensorType,
   Trait,
   type Type,
@@ -72,7 +73,7 @@ function spellBounds(bounds: AppliedMap, sizes: readonly number[], keyword: "max
 
 function checkGroups(side: string, map: AffineMap, sizes: readonly number[]): string | undefined {
   if (sizes.includes(0)) return `needs at least one expression in each ${side} bound`;
-  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const total = sumOf(sizes);
   return total === map.results.length
     ? undefined
     : `groups ${count(total, "expression")} into ${side} bounds, but their map has ${map.results.length}`;

@@ -24,7 +24,7 @@ export function affineScopeOf(op: Operation | undefined): Region | undefined {
 }
 
 /** Whether `value` counts the iterations of an `affine.for` or an `affine.parallel`. */
-export function isInductionVariable(value: Value): boolean {
+function isInductionVariable(value: Value): boolean {
   const loop = value.definingOp ? undefined : value.block?.parentOp?.name;
   return loop === "affine.parallel" || (loop === "affine.for" && value.index === 0);
 }

@@ -4,9 +4,9 @@ import {
   type Explicit,
   either,
   elementTypeOf,
+  elementWidth,
   IndexType,
   integerEnumAttr,
-  isScalarType,
   type NoFields,
   type OpDefinition,
   type Operation,
@@ -27,13 +27,6 @@ import { fixedIntegerLike, floatLike, haveSameShape } from "./type-rules.ts";
 
 /** An op that converts each element of `in` to the element type of `out`. */
 export type Cast<P extends NoFields = NoFields> = OpDefinition<Signature<{ in: Explicit }, { out: Explicit }, P>>;
-
-/** The bits in each element of a scalar or vector type; 64 for `index`. */
-export function elementWidth(type: Type): number {
-  const element = elementTypeOf(type);
-  if (!isScalarType(element)) throw new TypeError(`${type} does not hold numbers`);
-  return element.width;
-}
 
 /** Says what a cast between two types fails to do, if anything. */
 type Requirement = (from: Type, to: Type) => string | undefined;

@@ -3,6 +3,7 @@ import {
   type Attribute,
   type Builder,
   elementTypeOf,
+  elementWidth,
   FloatAttr,
   FloatType,
   type OpInfo,
@@ -10,7 +11,6 @@ import {
   type Value,
 } from "../../ir/index.ts";
 import type { AtomicRMWKind } from "./attributes.ts";
-import { elementWidth } from "./cast-ops.ts";
 import { numberAttr, splatAttr } from "./constants.ts";
 import type { Binary } from "./families.ts";
 import * as float from "./float-ops.ts";

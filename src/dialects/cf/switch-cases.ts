@@ -10,6 +10,8 @@ import {
   type OpParser,
   type OpPrinter,
   optional,
+  splitGroups,
+  sumOf,
   type Type,
   typesOf,
   type Value,
@@ -41,11 +43,6 @@ export interface SwitchCase {
   readonly operands: readonly Value[];
 }
 
-function divide(values: readonly Value[], segments: readonly number[]): Value[][] {
-  let next = 0;
-  return segments.map((size) => values.slice(next, (next += size)));
-}
-
 /** The cases of a switch, one by one. */
 export function casesOf({
   case_values,
@@ -53,7 +50,7 @@ export function casesOf({
   caseOperands,
   case_operand_segments,
 }: SwitchCases): SwitchCase[] {
-  const groups = divide(caseOperands, case_operand_segments);
+  const groups = splitGroups(caseOperands, case_operand_segments);
   return caseDestinations.map((block, i) => ({ value: case_values?.bitsAt(i) ?? 0n, block, operands: groups[i] }));
 }
 
@@ -76,7 +73,7 @@ export function caseArguments(type: Type, cases: readonly SwitchCase[]): Omit<Sw
 
 /** A switch as a branch whose first successor is the default. */
 export function switchModel(op: SwitchCases): BranchModel {
-  const groups = divide(op.caseOperands, op.case_operand_segments);
+  const groups = splitGroups(op.caseOperands, op.case_operand_segments);
   return {
     operandsFor: (index) => (index === 0 ? op.defaultOperands : groups[index - 1]),
     setOperandsFor(index, values) {
@@ -96,8 +93,7 @@ export function verifyCases(op: SwitchCases, type: Type): Verdict {
   if (valueCount !== cases) return `has ${count(valueCount, "case value")}, but ${count(cases, "case destination")}`;
   if (values && values.type.elementType !== type)
     return `switches on ${type}, but its case values are ${values.type.elementType}`;
-  const divides =
-    segments.every((size) => size >= 0) && segments.reduce((sum, size) => sum + size, 0) === op.caseOperands.length;
+  const divides = segments.every((size) => size >= 0) && sumOf(segments) === op.caseOperands.length;
   return divides && segments.length === cases
     ? undefined
     : "needs 'case_operand_segments' to divide the case operands among the cases";

@@ -4,6 +4,7 @@ import {
   constantInteger,
   DenseElementsAttr,
   defineFold,
+  elementWidth,
   type Fold,
   type FoldOutcome,
   IN_PLACE,
@@ -151,7 +152,7 @@ export const folds: readonly Fold[] = [
   }),
   defineFold(ops.ShlOp, ({ res: { type } }, { lhs, rhs }) => {
     const [a, b] = [bitsIn(type, lhs), bitsIn(type, rhs)];
-    return a === undefined || b === undefined || b >= ops.elementWidth(type) ? undefined : integer(type, a << b);
+    return a === undefined || b === undefined || b >= elementWidth(type) ? undefined : integer(type, a << b);
   }),
   defineFold(ops.ShuffleVectorOp, ({ v1, mask }) =>
     v1.type.elementCount === 1 && mask.length === 1 && mask[0] === 0 ? v1 : undefined,

@@ -14,7 +14,7 @@ export * from "./calling-conventions.ts";
 export * from "./enums.ts";
 export { insertedMember } from "./folds.ts";
 export * from "./metadata.ts";
-export { type Bundles, splitGroups } from "./operand-groups.ts";
+export type { Bundles } from "./operand-groups.ts";
 export * from "./ops.ts";
 export { checkParameterAttribute, parameterAttributesIn } from "./parameter-attributes.ts";
 export type { LinkedSymbol } from "./symbols.ts";

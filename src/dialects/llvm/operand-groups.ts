@@ -7,7 +7,9 @@ import {
   optional,
   quote,
   requiredWithDefault,
+  splitGroups,
   stringAttr,
+  sumOf,
   type Type,
   typesOf,
   type Value,
@@ -17,26 +19,20 @@ import {
 } from "../../ir/index.ts";
 import { llvmType } from "./type-rules.ts";
 
-/** Cuts `items` into groups of the given sizes. */
-export function splitGroups<T>(items: readonly T[], sizes: readonly number[]): T[][] {
-  let end = 0;
-  return sizes.map((size) => items.slice(end, (end += size)));
-}
-
 /** Checks that `sizes` accounts for exactly `total` operands. */
-export function checkGroups(name: string, sizes: readonly number[], total: number): Verdict {
-  const fits = sizes.every((size) => size >= 0) && sizes.reduce((sum, size) => sum + size, 0) === total;
+function checkGroups(name: string, sizes: readonly number[], total: number): Verdict {
+  const fits = sizes.every((size) => size >= 0) && sumOf(sizes) === total;
   return fits ? undefined : `needs '${name}' to add up to ${total}`;
 }
 
 /** Operands that are not resolved yet, with their types. */
-export interface TypedNames {
+interface TypedNames {
   readonly names: ValueName[];
   readonly types: Type[];
 }
 
 /** Reads `(%a, %b : i32, f32)` or `()`, adds the operands to `into`, and gives their number. */
-export function parseGroup(parser: OpParser, into: TypedNames): number {
+function parseGroup(parser: OpParser, into: TypedNames): number {
   return parser.enclosed("()", () => {
     const names = parser.operands();
     if (names.length > 0) parser.expect(":");

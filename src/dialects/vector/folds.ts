@@ -1,9 +1,9 @@
 import {
   type Attribute,
+  byteWidth,
   constantOf,
   DenseElementsAttr,
   defineFold,
-  denseScalarSize,
   FloatAttr,
   type Fold,
   type FoldOutcome,
@@ -50,7 +50,7 @@ function isScalarAttr(constant: Attribute | undefined): constant is ScalarAttr {
 /** The elements of `constant` from number `start` on, as a constant of `type`. */
 function constantPart(constant: DenseElementsAttr, start: number, type: Type): Attribute {
   if (!(type instanceof VectorType)) return constant.at(start);
-  const size = denseScalarSize(constant.scalarType);
+  const size = byteWidth(constant.scalarType);
   const { bytes, isSplat } = constant;
   return DenseElementsAttr.fromBytes(
     type,

@@ -2,18 +2,14 @@
 import {
   anyVector,
   boolAttr,
-  confined,
-  count,
   defineOp,
   elementTypeOf,
   IndexType,
   IntegerType,
-  i64Attr,
   index,
   type MemRefType,
   type NoFields,
   type OpDefinition,
-  optional,
   rankedMemRef,
   reads,
   type Shape,
@@ -29,20 +25,11 @@ import {
   withImplicitDefault,
   writes,
 } from "../../ir/index.ts";
+import { alignmentAttr as alignment, checkIndexCount } from "../memref/ops/rules.ts";
 import { checkType, rankedMask, rankedVector, shapeOf } from "./type-rules.ts";
 
-const alignment = optional(
-  confined(i64Attr, "a power of two, as an i64", (bytes) => Number.isInteger(Math.log2(bytes))),
-);
 const nontemporal = withImplicitDefault(boolAttr, false);
 const address = { base: rankedMemRef, indices: variadic(index) };
-
-/** Checks that there is an index for each dimension of `base`. */
-export function checkIndexCount(base: MemRefType, indices: readonly Value[]): Verdict {
-  return indices.length === base.rank
-    ? undefined
-    : `needs ${count(base.rank, "index", "indices")} for ${base}, but has ${indices.length}`;
-}
 
 function checkAccess(base: MemRefType, indices: readonly Value[], vector: VectorType): Verdict {
   return base.elementType === vector.elementType

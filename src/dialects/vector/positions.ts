@@ -1,11 +1,6 @@
 // Conversions between positions in a vector and row-major element numbers.
 import { rowMajorStrides, type Shape } from "../../ir/index.ts";
 
-/** The number of positions in `shape`. */
-export function positionCount(shape: Shape): number {
-  return shape.reduce((count, size) => count * size, 1);
-}
-
 /** Position number `flat` of `shape`. */
 export function positionAt(shape: Shape, flat: number): number[] {
   return rowMajorStrides(shape).map((stride, dim) => Math.floor(flat / stride) % shape[dim]);
@@ -19,9 +14,4 @@ export function offsetOf(position: readonly number[], strides: readonly number[]
 /** The number of the first element at `position`, which may leave out trailing dimensions. */
 export function flatIndex(shape: Shape, position: readonly number[]): number {
   return offsetOf(position, rowMajorStrides(shape));
-}
-
-/** `[make(0), make(1), ...]` */
-export function tabulate<T>(length: number, make: (index: number) => T): T[] {
-  return Array.from({ length }, (_, index) => make(index));
 }

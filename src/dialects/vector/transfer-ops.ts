@@ -23,7 +23,7 @@ import {
   variadic,
   writes,
 } from "../../ir/index.ts";
-import { checkIndexCount } from "./memory-ops.ts";
+import { checkIndexCount } from "../memref/ops/rules.ts";
 import { rowBits } from "./shape-ops.ts";
 import { checkType, rankedMask, shapeOf } from "./type-rules.ts";
 
@@ -60,7 +60,7 @@ function transferRank(base: MemRefType, vector: VectorType): number {
 }
 
 /** The map of a transfer that does not give one, if the ranks allow for that. */
-export function defaultTransferMap(base: MemRefType, vector: VectorType): AffineMap | undefined {
+function defaultTransferMap(base: MemRefType, vector: VectorType): AffineMap | undefined {
   const rank = transferRank(base, vector);
   return rank >= 0 && rank <= base.rank ? AffineMap.minorIdentity(base.rank, rank) : undefined;
 }
@@ -126,7 +126,7 @@ function completeOptions(
 }
 
 /** Whether a transfer's vector runs along the last dimensions of the memref, in their order. */
-export function isMinorIdentity(map: AffineMap): boolean {
+function isMinorIdentity(map: AffineMap): boolean {
   return map.dimCount >= map.results.length && map.equals(AffineMap.minorIdentity(map.dimCount, map.results.length));
 }
 

@@ -40,12 +40,6 @@ export function compressUnusedDims(map: AffineMap): AffineMap {
   return fixInputs(map, (i) => (used[i] || i >= map.dimCount ? undefined : 0));
 }
 
-/** `()[s0, s1] -> (s1)` becomes `()[s0] -> (s0)`. */
-export function compressUnusedSymbols(map: AffineMap): AffineMap {
-  const used = usedInputs(map);
-  return fixInputs(map, (i) => (used[i] || i < map.dimCount ? undefined : 0));
-}
-
 /** The map that finds each dimension of `map` at the first result that is that dimension; nothing if one is missing. */
 export function inversePermutation(map: AffineMap): AffineMap | undefined {
   const positions = Array.from({ length: map.dimCount }, (_, dim) =>

@@ -7,7 +7,7 @@ import { FloatAttr, IntegerAttr, wrapInteger } from "./attributes.ts";
 import { ElementsAttr, formatNest } from "./elements.ts";
 import { DYNAMIC } from "./layout.ts";
 import type { ShapedType } from "./shaped-types.ts";
-import { ComplexType, FloatType, type IntegerType, isScalarType, type ScalarType } from "./types.ts";
+import { byteWidth, ComplexType, FloatType, type IntegerType, isScalarType, type ScalarType } from "./types.ts";
 
 /** An integer or floating-point constant. */
 export type ScalarAttr = IntegerAttr | FloatAttr;
@@ -66,11 +66,6 @@ export function denseScalarType(elementType: Type): ScalarType | undefined {
   return isScalarType(elementType) ? elementType : undefined;
 }
 
-/** The bytes that one scalar takes in dense data. */
-export function denseScalarSize(type: ScalarType): number {
-  return Math.ceil(type.width / 8);
-}
-
 function requireScalarType(type: ShapedType): ScalarType {
   const scalarType = denseScalarType(type.elementType);
   if (!scalarType) throw new TypeError(`${type} cannot hold dense elements`);
@@ -79,18 +74,18 @@ function requireScalarType(type: ShapedType): ScalarType {
 
 /** The bytes that one element of `type` takes in dense data. */
 export function denseElementSize(type: ShapedType): number {
-  return denseScalarSize(requireScalarType(type)) * (type.elementType instanceof ComplexType ? 2 : 1);
+  return byteWidth(requireScalarType(type)) * (type.elementType instanceof ComplexType ? 2 : 1);
 }
 
 /** `dense<[1, 2]> : vector<2xi32>` */
 export class DenseElementsAttr extends ElementsAttr<[ShapedType, Uint8Array]> {
   readonly kind = "builtin.dense_elements";
-  /** Little-endian scalars of `denseScalarSize` bytes each (an `i1` takes a byte); a splat holds one element. */
+  /** Little-endian scalars of `byteWidth` bytes each (an `i1` takes a byte); a splat holds one element. */
   readonly bytes: Uint8Array = this.key[1];
   readonly scalarType: ScalarType = requireScalarType(this.type);
   /** Two for complex elements, else one. */
   readonly scalarsPerElement: number = this.type.elementType instanceof ComplexType ? 2 : 1;
-  readonly isSplat: boolean = this.bytes.length === denseScalarSize(this.scalarType) * this.scalarsPerElement;
+  readonly isSplat: boolean = this.bytes.length === byteWidth(this.scalarType) * this.scalarsPerElement;
 
   /** Takes ownership of `bytes`, which hold every element or a single one. */
   static fromBytes(type: ShapedType, bytes: Uint8Array): DenseElementsAttr {
@@ -102,7 +97,7 @@ export class DenseElementsAttr extends ElementsAttr<[ShapedType, Uint8Array]> {
   /** From the bits of every scalar in row-major order, or of a single element. */
   static fromBits(type: ShapedType, scalars: readonly bigint[]): DenseElementsAttr {
     const scalarType = requireScalarType(type);
-    const size = denseScalarSize(scalarType);
+    const size = byteWidth(scalarType);
     const bytes = new Uint8Array(scalars.length * size);
     for (const [i, scalar] of scalars.entries()) {
       let rest = BigInt.asUintN(scalarType.width, scalar);
@@ -118,7 +113,7 @@ export class DenseElementsAttr extends ElementsAttr<[ShapedType, Uint8Array]> {
 
   /** The bits of scalar number `position`. */
   bitsAt(position: number): bigint {
-    const size = denseScalarSize(this.scalarType);
+    const size = byteWidth(this.scalarType);
     const start = (this.isSplat ? position % this.scalarsPerElement : position) * size;
     let bits = 0n;
     for (let at = start + size - 1; at >= start; at--) bits = (bits << 8n) | BigInt(this.bytes[at]);

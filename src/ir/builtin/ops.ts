@@ -6,8 +6,9 @@ import { stringAttr } from "../declare/property-kinds.ts";
 import { Trait } from "../declare/traits.ts";
 import { anyType } from "../declare/type-rules.ts";
 import { defineFold } from "../fold.ts";
+import { sameElements } from "../lists.ts";
 import { symbolName } from "../text/strings.ts";
-import { sameElements, typesOf } from "../value.ts";
+import { typesOf } from "../value.ts";
 
 export const ModuleOp = defineOp("builtin.module", {
   summary: "Holds the functions and globals of a program.",

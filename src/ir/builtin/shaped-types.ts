@@ -4,6 +4,7 @@ import { Type } from "../type.ts";
 import type { Key } from "../uniqued.ts";
 import { AffineMapAttr, IntegerAttr } from "./attributes.ts";
 import { DYNAMIC, formatExtent, type Layout, type Strides, stridesOf } from "./layout.ts";
+import { isScalarType } from "./types.ts";
 
 /** The extent of each dimension; `DYNAMIC` stands for `?`. */
 export type Shape = readonly number[];
@@ -156,6 +157,12 @@ export function elementTypeOf(type: Type): Type {
   const hasElements =
     type instanceof ShapedType || type instanceof UnrankedMemRefType || type instanceof UnrankedTensorType;
   return hasElements ? type.elementType : type;
+}
+
+/** The bits in a scalar, or in each element of a container of scalars; 64 for `index`, and 0 for any other type. */
+export function elementWidth(type: Type): number {
+  const element = elementTypeOf(type);
+  return isScalarType(element) ? element.width : 0;
 }
 
 /** A type with the shape of `type`, if it has one, and the given elements. */

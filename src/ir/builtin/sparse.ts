@@ -1,7 +1,7 @@
 import { count } from "../diagnostics.ts";
 import { MAX_EXPANDED_BYTES } from "../limits.ts";
+import { sameElements } from "../lists.ts";
 import type { Formatter } from "../text/formatter.ts";
-import { sameElements } from "../value.ts";
 import { DenseElementsAttr, denseElementSize } from "./dense.ts";
 import type { DenseStringsAttr } from "./dense-strings.ts";
 import { ElementsAttr } from "./elements.ts";

@@ -141,3 +141,8 @@ export function isScalarType(type: Type): type is ScalarType {
 export function isSignlessInteger(type: Type, width?: number): boolean {
   return type instanceof IntegerType && type.isSignless && (width === undefined || type.width === width);
 }
+
+/** The whole bytes that hold the bits of a scalar, without padding. */
+export function byteWidth(type: ScalarType): number {
+  return Math.ceil(type.width / 8);
+}

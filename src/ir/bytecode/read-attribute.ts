@@ -9,18 +9,12 @@ import {
   TypeAttr,
   wrapInteger,
 } from "../builtin/attributes.ts";
-import {
-  DenseArrayAttr,
-  DenseElementsAttr,
-  denseScalarSize,
-  denseScalarType,
-  scalarFromBits,
-} from "../builtin/dense.ts";
+import { DenseArrayAttr, DenseElementsAttr, denseScalarType, scalarFromBits } from "../builtin/dense.ts";
 import { DenseStringsAttr } from "../builtin/dense-strings.ts";
 import { DenseResourceAttr } from "../builtin/resources.ts";
 import { ShapedType } from "../builtin/shaped-types.ts";
 import { SparseElementsAttr } from "../builtin/sparse.ts";
-import { FloatType, isScalarType } from "../builtin/types.ts";
+import { byteWidth, FloatType, isScalarType } from "../builtin/types.ts";
 import { denseArrayElement } from "../builtin/well-formed.ts";
 import {
   CallSiteLocation,
@@ -72,7 +66,7 @@ function readSymbolRef(reader: EntryReader): Attribute {
 
 function readDenseArray(reader: EntryReader): Attribute {
   const type = reader.typeThatIs(denseArrayElement);
-  const [size, length, data] = [denseScalarSize(type), reader.integer(), reader.part(reader.integer())];
+  const [size, length, data] = [byteWidth(type), reader.integer(), reader.part(reader.integer())];
   const values = data.list(() => {
     const bits = BigInt(`0x0${bytesToHex(data.bytes(size).toReversed())}`);
     return type instanceof FloatType ? bits : wrapInteger(type, bits);

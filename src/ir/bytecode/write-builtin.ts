@@ -13,13 +13,22 @@ import {
   TypeAttr,
   UnitAttr,
 } from "../builtin/attributes.ts";
-import { bitsOf, DenseArrayAttr, DenseElementsAttr, denseScalarSize, type ScalarAttr } from "../builtin/dense.ts";
+import { bitsOf, DenseArrayAttr, DenseElementsAttr, type ScalarAttr } from "../builtin/dense.ts";
 import { DenseStringsAttr } from "../builtin/dense-strings.ts";
 import { ElementsAttr } from "../builtin/elements.ts";
 import { DenseResourceAttr } from "../builtin/resources.ts";
 import { MemRefType, ShapedType, TensorType, UnrankedMemRefType, UnrankedTensorType } from "../builtin/shaped-types.ts";
 import { SparseElementsAttr } from "../builtin/sparse.ts";
-import { ComplexType, FloatType, FunctionType, IndexType, IntegerType, NoneType, TupleType } from "../builtin/types.ts";
+import {
+  byteWidth,
+  ComplexType,
+  FloatType,
+  FunctionType,
+  IndexType,
+  IntegerType,
+  NoneType,
+  TupleType,
+} from "../builtin/types.ts";
 import {
   CallSiteLocation,
   FileLocation,
@@ -54,7 +63,7 @@ function scalarField(scalar: ScalarAttr): EntryField {
 
 function encodeDenseArray({ elementType, values }: DenseArrayAttr, tables: TableWriter): EntryField[] {
   const data = new ByteWriter();
-  for (const value of values) data.fixed(BigInt.asUintN(elementType.width, value), denseScalarSize(elementType));
+  for (const value of values) data.fixed(BigInt.asUintN(elementType.width, value), byteWidth(elementType));
   return attributeEntry("denseArray", tables.type(elementType), values.length, data.length, data.contents);
 }
 

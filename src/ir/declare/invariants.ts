@@ -1,9 +1,10 @@
 // Checks an op against the rules in its declaration. Once these pass, its typed view tells the truth.
 import { TypeAttr } from "../builtin/attributes.ts";
 import { count } from "../diagnostics.ts";
+import { sameElements } from "../lists.ts";
 import type { Operation } from "../operation.ts";
 import type { Type } from "../type.ts";
-import { sameElements, typesOf } from "../value.ts";
+import { typesOf } from "../value.ts";
 import type { Arity } from "./arity.ts";
 import type { Verdict } from "./declaration.ts";
 import type { FieldList } from "./field-list.ts";

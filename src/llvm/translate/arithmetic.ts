@@ -1,6 +1,6 @@
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { constantOf, type OpInfo, type Type } from "../../ir/index.ts";
+import { constantOf, elementWidth, type OpInfo, type Type } from "../../ir/index.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
 
 type Binary = `Create${`${"" | "F"}${"Add" | "Sub" | "Mul"}` | `${"F" | "U" | "S"}${"Div" | "Rem"}`}`;
@@ -47,9 +47,9 @@ function exact(definition: typeof llvm.UDivOp, method: Binary | Bitwise): Rule {
 /** Whether LLVM can cast between two types. The dialect, like upstream's, lets more through. */
 type Fits = (from: Type, to: Type) => boolean;
 
-const bitCount = (type: Type): number => llvm.elementWidth(type) * (llvm.laneCount(type) ?? 1);
+const bitCount = (type: Type): number => elementWidth(type) * (llvm.laneCount(type) ?? 1);
 const sameShape: Fits = (from, to) => llvm.laneCount(from) === llvm.laneCount(to);
-const widens: Fits = (from, to) => sameShape(from, to) && llvm.elementWidth(from) < llvm.elementWidth(to);
+const widens: Fits = (from, to) => sameShape(from, to) && elementWidth(from) < elementWidth(to);
 const narrows: Fits = (from, to) => widens(to, from);
 const sameSize: Fits = (from, to) => bitCount(from) > 0 && bitCount(from) === bitCount(to);
 

@@ -1,6 +1,6 @@
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { IntegerType, type Type, VectorType, type ViewOf } from "../../ir/index.ts";
+import { elementWidth, IntegerType, type Type, VectorType, type ViewOf } from "../../ir/index.ts";
 import type { AtomicOperation, AtomicOrdering } from "../addon.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
 import { finishAccess } from "./memory.ts";
@@ -45,7 +45,7 @@ function emitRetryLoop(rmw: ViewOf<typeof llvm.AtomicRMWOp>, update: Update, emi
   const { addon, builder, types } = emitter;
   const { type } = rmw.val;
   const [address, scope] = [emitter.value(rmw.ptr), rmw.syncscope ?? ""];
-  const width = llvm.elementWidth(type) * (llvm.laneCount(type) ?? 1);
+  const width = elementWidth(type) * (llvm.laneCount(type) ?? 1);
   if ((width & (width - 1)) !== 0) emitter.fail(`cannot update ${type} atomically: its size is no power of two`);
   const bits = types.of(width > 0 ? IntegerType.get(emitter.ir, width) : type);
 
@@ -82,7 +82,7 @@ export const atomicRules: readonly Rule[] = [
   rule(llvm.AtomicRMWOp, (rmw, e) => {
     const { bin_op, ptr, val, ordering, syncscope = "" } = rmw;
     const operation = OPERATIONS.find((name) => name === bin_op.replace(/^_/, ""));
-    const isPlain = !val.is(VectorType) && !val.is(llvm.LLVMPointerType) && llvm.elementWidth(val.type) !== 80;
+    const isPlain = !val.is(VectorType) && !val.is(llvm.LLVMPointerType) && elementWidth(val.type) !== 80;
     if (!operation || !isPlain) return emitRetryLoop(rmw, UPDATES[bin_op] ?? e.fail(`cannot update ${val.type}`), e);
     const update = e.addon.createAtomicRMW(
       e.builder,

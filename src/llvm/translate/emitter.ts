@@ -5,6 +5,7 @@ import {
   CompileError,
   type Context,
   elementTypeOf,
+  isPowerOfTwo,
   type OpDefinition,
   type Operation,
   type OpInfo,
@@ -161,7 +162,7 @@ export class Emitter {
 
   /** `bytes`, if LLVM takes it for an alignment. */
   checkAlignment(bytes: number): number {
-    const fits = bytes > 0 && bytes <= 2 ** 32 && Number.isInteger(Math.log2(bytes));
+    const fits = bytes <= 2 ** 32 && isPowerOfTwo(bytes);
     return fits ? bytes : this.fail(`needs an alignment that is a power of two up to 2^32, but has ${bytes}`);
   }
 }

@@ -1,12 +1,8 @@
 // The intrinsics that came after LLVM 14, and that a few older instructions can stand for.
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import type { Type } from "../../ir/index.ts";
+import { type Type, tabulate } from "../../ir/index.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
-
-function lanes(count: number, lane: (i: number) => number): number[] {
-  return Array.from({ length: count }, (_, i) => lane(i));
-}
 
 /** The current op's result, which must be a struct of two members of type `member`. */
 function makePair(emitter: Emitter, member: Type, make: (index: number) => native.Value): native.Value {
@@ -32,7 +28,7 @@ function reduceByHalves(definition: typeof llvm.vector_reduce_fmaximum, combine:
           builder,
           vector,
           vector,
-          lanes(half, (i) => start + i),
+          tabulate(half, (i) => start + i),
         ),
       );
       vector = emitter.withFastMath(emitter.elementwise(combine, input.type.with({ shape: [half] }), ...parts));
@@ -66,7 +62,7 @@ export const expansionRules: readonly Rule[] = [
   }),
   rule(llvm.vector_interleave2, ({ vec1, vec2 }, e) => {
     const count = vec1.type.elementCount;
-    const mask = lanes(2 * count, (i) => (i >> 1) + (i & 1) * count);
+    const mask = tabulate(2 * count, (i) => (i >> 1) + (i & 1) * count);
     return e.addon.createShuffleVector(e.builder, e.value(vec1), e.value(vec2), mask);
   }),
   rule(llvm.vector_deinterleave2, ({ vec }, e) => {
@@ -77,7 +73,7 @@ export const expansionRules: readonly Rule[] = [
         e.builder,
         e.value(vec),
         e.value(vec),
-        lanes(half, (i) => 2 * i + start),
+        tabulate(half, (i) => 2 * i + start),
       ),
     );
   }),

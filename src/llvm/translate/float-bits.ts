@@ -3,6 +3,7 @@ import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import {
   elementTypeOf,
+  elementWidth,
   FloatAttr,
   FloatType,
   IntegerType,
@@ -14,7 +15,7 @@ import { type Emitter, type Rule, rule } from "./emitter.ts";
 import { callConstrained } from "./intrinsics.ts";
 
 function integersLike(type: Type): Type {
-  return withElementType(type, IntegerType.get(type.context, llvm.elementWidth(type)));
+  return withElementType(type, IntegerType.get(type.context, elementWidth(type)));
 }
 
 /** The magnitudes at which zeros, subnormals, normals, infinity, signalling NaNs and quiet NaNs start, and their end. */
@@ -61,10 +62,10 @@ function translateRoundedTruncation(op: ViewOf<typeof llvm.ConstrainedFPTruncInt
   const { arg_0: input, res, roundingmode: mode, fpExceptionBehavior } = op;
   const { addon, builder: b, constants, types } = emitter;
   const areFloats = llvm.floats.test(input.type) && llvm.floats.test(res.type);
-  const narrows = llvm.elementWidth(res.type) < llvm.elementWidth(input.type);
+  const narrows = elementWidth(res.type) < elementWidth(input.type);
   if (!areFloats || !narrows || llvm.laneCount(input.type) !== llvm.laneCount(res.type))
     emitter.fail(`cannot turn ${input.type} into ${res.type}`);
-  if (mode === "dynamic" || fpExceptionBehavior !== "ignore" || llvm.elementWidth(res.type) === 80)
+  if (mode === "dynamic" || fpExceptionBehavior !== "ignore" || elementWidth(res.type) === 80)
     return callConstrained(emitter, mode, fpExceptionBehavior);
   const [wide, narrow, integers] = [input.type, res.type, integersLike(res.type)];
   const nearest = b.CreateFPTrunc(emitter.castable(input, narrow), types.of(narrow));

@@ -1,7 +1,7 @@
 // The `llvm.intr.*` ops that LLVM 14 has too. Each becomes a call of its namesake.
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { constantInteger, IntegerAttr, type Operation, type OpInfo, type Value } from "../../ir/index.ts";
+import { constantInteger, IntegerAttr, type Operation, type OpInfo, splitGroups, type Value } from "../../ir/index.ts";
 import { addSignatureAttributes } from "./attributes.ts";
 import type { Emitter, Rule, Translate, Typed } from "./emitter.ts";
 import { rule } from "./emitter.ts";
@@ -59,7 +59,7 @@ function argumentNamed(name: string, op: Operation, emitter: Emitter): Typed {
 }
 
 /** Calls the current op's namesake, with `extra` arguments after its own. */
-export function callNamesake(emitter: Emitter, ...extra: Typed[]): native.Value {
+function callNamesake(emitter: Emitter, ...extra: Typed[]): native.Value {
   const { op } = emitter;
   const name = op.name.slice(PREFIX.length);
   const args =
@@ -96,7 +96,7 @@ const ASSUMPTIONS: Readonly<Record<string, readonly [number, number]>> = {
 };
 
 const translateAssume = rule(llvm.AssumeOp, ({ cond, op_bundle_operands, op_bundle_sizes, op_bundle_tags = [] }, e) => {
-  const groups = llvm.splitGroups(op_bundle_operands, op_bundle_sizes);
+  const groups = splitGroups(op_bundle_operands, op_bundle_sizes);
   const known = op_bundle_tags.flatMap((tag, i) => {
     const [least, most] = Object.hasOwn(ASSUMPTIONS, tag) ? ASSUMPTIONS[tag] : [1, 0];
     const [pointer, ...numbers] = groups[i];

@@ -1,7 +1,7 @@
 // The mathematical intrinsics that came after LLVM 14 become the calls that LLVM itself would end up with.
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { elementTypeOf, type OpInfo, type Type, VectorType } from "../../ir/index.ts";
+import { elementTypeOf, elementWidth, type OpInfo, type Type, VectorType } from "../../ir/index.ts";
 import { AttributePosition } from "../addon.ts";
 import type { Emitter, Rule, Typed } from "./emitter.ts";
 
@@ -19,13 +19,13 @@ function declare(emitter: Emitter, name: string, type: native.FunctionType): nat
 /** Calls `stem`, `stemf` or their kin on scalars. Halves are computed as `f32`. */
 function callScalar(emitter: Emitter, stem: string, result: Type, args: readonly Typed[]): native.Value {
   const { builder, types, ir } = emitter;
-  const computed = llvm.elementWidth(result) < 32 ? ir.f32 : result;
+  const computed = elementWidth(result) < 32 ? ir.f32 : result;
   const inputs = args.map(({ type }) => (type === result ? computed : ir.i32));
   const type = types.function(llvm.LLVMFunctionType.get(computed, inputs));
   const values = args.map(({ type, value }, i) =>
     builder[type === result ? "CreateFPExt" : "CreateSExt"](value, types.of(inputs[i])),
   );
-  const call = builder.CreateCall(type, declare(emitter, stem + SUFFIXES[llvm.elementWidth(computed)], type), values);
+  const call = builder.CreateCall(type, declare(emitter, stem + SUFFIXES[elementWidth(computed)], type), values);
   // Like the intrinsic, the call is taken not to set errno.
   for (const name of ["readnone", "nounwind", "willreturn"])
     emitter.addon.addAttribute(call, AttributePosition.function, name);
@@ -40,7 +40,7 @@ function viaLibm(definition: OpInfo): Rule {
       const { addon, builder, constants, ir } = emitter;
       const { type } = op.results[0];
       const args = op.operands.map((operand) => emitter.typed(operand));
-      if (args.some((argument) => argument.type !== type && llvm.elementWidth(argument.type) > 32))
+      if (args.some((argument) => argument.type !== type && elementWidth(argument.type) > 32))
         emitter.fail("needs an exponent of at most 32 bits");
       if (!(type instanceof VectorType)) return callScalar(emitter, stem, type, args);
       let result: native.Value = constants.poison(type);

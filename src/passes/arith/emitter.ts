@@ -1,6 +1,7 @@
 import * as arith from "../../dialects/arith/index.ts";
 import {
   type Builder,
+  elementWidth,
   IntegerType,
   NO_MATCH,
   type OpDefinition,
@@ -62,7 +63,7 @@ export class Emitter {
 
   /** Widens or rounds floats. Two different types of one width have no direct cast, so they go through `f32`. */
   convertFloat(value: Value, element: Type): Value {
-    const growth = arith.elementWidth(element) - arith.elementWidth(value.type);
+    const growth = elementWidth(element) - elementWidth(value.type);
     if (growth !== 0) return this.cast(growth > 0 ? arith.ExtFOp : arith.TruncFOp, value, element);
     if (withElementType(value.type, element) === value.type) return value;
     return this.convertFloat(this.convertFloat(value, element.context.f32), element);
@@ -70,7 +71,7 @@ export class Emitter {
 
   /** The bits of floats, as integers. */
   bits(value: Value): Value {
-    return this.cast(arith.BitcastOp, value, arith.elementWidth(value.type));
+    return this.cast(arith.BitcastOp, value, elementWidth(value.type));
   }
 
   private integerType(width: number): IntegerType {

@@ -1,9 +1,9 @@
 // How much memory a memref spans.
 import * as memref from "../../dialects/memref/index.ts";
 import type { Mixed } from "../../dialects/mixed-values.ts";
-import { isScalarType, type MemRefType, type Type, type Value } from "../../ir/index.ts";
+import { isScalarType, type MemRefType, powerOfTwoCeiling, type Type, type Value } from "../../ir/index.ts";
 import { metadataOf } from "../memref/strided-metadata.ts";
-import { nominalSize, powerOfTwoCeiling } from "../to-llvm/memref/heap.ts";
+import { nominalSize } from "../to-llvm/memref/heap.ts";
 import type { Checker } from "./checker.ts";
 
 /** Element `[i, j, ...]` is at `offset + i * strides[0] + j * strides[1] + ...`. */

@@ -9,7 +9,7 @@ import { reallocPattern } from "../memref/expand-realloc.ts";
 import { synchronousDmaPatterns } from "../memref/synchronous-dma.ts";
 import { booleanOption, integerOption } from "../options.ts";
 import { definePass } from "../pass.ts";
-import { expandOps } from "../vector/expand.ts";
+import { expandOps } from "../rewrite/expand.ts";
 import { lowerMask } from "../vector/masks.ts";
 import { buildAssertion, replaceAssertions } from "./assertions.ts";
 import { guardBoundary } from "./boundary.ts";

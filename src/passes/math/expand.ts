@@ -2,7 +2,7 @@
 import { floatTypeOf } from "../../dialects/arith/evaluate/elementwise.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import * as math from "../../dialects/math/index.ts";
-import { elementTypeOf, IndexType, type RewritePattern, type Value } from "../../ir/index.ts";
+import { elementTypeOf, elementWidth, IndexType, type RewritePattern, type Value } from "../../ir/index.ts";
 import { type Emitter, expansion } from "../arith/emitter.ts";
 
 function isBitSet(emit: Emitter, value: Value, bit: number): Value {
@@ -12,7 +12,7 @@ function isBitSet(emit: Emitter, value: Value, bit: number): Value {
 /** Squares and multiplies, a step for each bit of the power, with no branch so that it serves vectors too. */
 const integerPower = expansion(math.IPowIOp, ({ lhs: base, rhs: power }, emit) => {
   const known = arith.splatInteger(power);
-  const steps = known === undefined ? arith.elementWidth(power.type) - 1 : known.toString(2).length;
+  const steps = known === undefined ? elementWidth(power.type) - 1 : known.toString(2).length;
   const one = emit.like(base, 1);
   let [product, square] = [one, base];
   for (let bit = 0; bit < steps; bit++) {

@@ -13,7 +13,6 @@ import {
   type Operation,
   type OpInfo,
   opError,
-  type Shape,
   typesOf,
   type Value,
   VectorType,
@@ -66,13 +65,6 @@ function call(rewriter: ConversionRewriter, op: Operation, scalars: readonly Val
   return emit.convertFloat(rewriter.create(func.CallOp, { callee, operands, results: [wide] }).results[0], type);
 }
 
-function positionsIn(shape: Shape): number[][] {
-  return shape.reduce<number[][]>(
-    (outer, extent) => outer.flatMap((position) => Array.from({ length: extent }, (_, i) => [...position, i])),
-    [[]],
-  );
-}
-
 /** Lowers an op to a call of the C library, or to one for each element of a vector. */
 export function libmCall(root: OpInfo): ConversionPattern {
   const apply: ConversionPattern["apply"] = (op, rewriter) => {
@@ -80,7 +72,8 @@ export function libmCall(root: OpInfo): ConversionPattern {
     if (result.type === floatTypeOf(result)) return rewriter.replace(op, call(rewriter, op, op.operands));
     if (!result.is(VectorType)) return NO_MATCH;
     let dest = arith.constant(rewriter, result.type, 0);
-    for (const static_position of positionsIn(result.type.shape)) {
+    for (let flat = 0; flat < result.type.elementCount; flat++) {
+      const static_position = vector.positionAt(result.type.shape, flat);
       const scalars = op.operands.map((source) =>
         rewriter.value(vector.ExtractOp, { source, static_position, result: result.type.elementType }),
       );

@@ -14,7 +14,7 @@ import {
 export const ADDRESS_LIMIT: bigint = 2n ** 64n;
 
 /** The least multiple of `alignment` that is not below `address`. */
-export function alignUp(address: bigint, alignment: bigint): bigint {
+function alignUp(address: bigint, alignment: bigint): bigint {
   return ((address + alignment - 1n) / alignment) * alignment;
 }
 

@@ -64,7 +64,7 @@ const pointerOfSource = rewritePattern(memref.ExtractAlignedPointerAsIndexOp, ({
 });
 
 /** Spell out the offset, sizes and strides of views, and of whatever `memref.extract_strided_metadata` asks about. */
-export const expandStridedMetadataPatterns: readonly RewritePattern[] = [
+const expandStridedMetadataPatterns: readonly RewritePattern[] = [
   ...expansionsOf(memref.SubViewOp, subViewMetadata),
   ...expansionsOf(memref.ExpandShapeOp, expandedMetadata),
   ...expansionsOf(memref.CollapseShapeOp, collapsedMetadata),

@@ -93,7 +93,7 @@ const mergeSubViews = rewritePattern(memref.SubViewOp, (outer, b) => {
 });
 
 /** Make loads, stores and subviews reach through subview, expand_shape and collapse_shape to their source. */
-export const foldMemRefAliasPatterns: readonly RewritePattern[] = [
+const foldMemRefAliasPatterns: readonly RewritePattern[] = [
   rewritePattern(memref.LoadOp, foldIntoScalarAccess),
   rewritePattern(memref.StoreOp, foldIntoScalarAccess),
   rewritePattern(vector.LoadOp, (load, b) => foldIntoVectorAccess(load, load.result, b)),

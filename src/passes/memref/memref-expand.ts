@@ -6,7 +6,7 @@ import { applyConversion, ConversionTarget, TypeConverter } from "../conversion/
 import { definePass } from "../pass.ts";
 
 /** Turns a reshape to a known rank into loads of its sizes and a reinterpret_cast with row-major strides. */
-export const expandReshape: RewritePattern = rewritePattern(memref.ReshapeOp, ({ op, source, shape, result }, b) => {
+const expandReshape: RewritePattern = rewritePattern(memref.ReshapeOp, ({ op, source, shape, result }, b) => {
   if (!result.is(MemRefType)) return NO_MATCH;
   const { type } = result;
   const sizes: Mixed[] = [...type.shape];

@@ -2,6 +2,7 @@ import * as arith from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import {
   elementTypeOf,
+  elementWidth,
   IntegerType,
   MemRefType,
   NO_MATCH,
@@ -12,7 +13,8 @@ import {
 import { roundedDivisionPatterns } from "../arith/division.ts";
 import { type ConversionPattern, conversionPattern } from "../conversion/index.ts";
 import { refuseHugeVectors } from "../vector/limit.ts";
-import { elementwise, oneToOne, resizeInteger, splatConstant, unpackPair } from "./elementwise.ts";
+import { elementwise, oneToOne, splatConstant, unpackPair } from "./elementwise.ts";
+import { resizeInteger } from "./instructions.ts";
 
 const COUNTERPARTS: readonly (readonly [OpInfo, OpInfo])[] = [
   [arith.AddIOp, llvm.AddOp],
@@ -110,7 +112,7 @@ function lowerExtendedMultiplication(
   sign: "signed" | "unsigned",
 ): ConversionPattern {
   return elementwise(root, (_, row, builder, res) => {
-    const width = arith.elementWidth(res);
+    const width = elementWidth(res);
     const wide = withElementType(res, IntegerType.get(builder.context, 2 * width));
     const [lhs, rhs] = [row.lhs, row.rhs].map((factor) => resizeInteger(builder, factor, wide, sign));
     const product = builder.value(llvm.MulOp, { lhs, rhs });

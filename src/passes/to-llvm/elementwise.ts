@@ -1,7 +1,7 @@
 // Lowers ops that work element by element. LLVM has only 1-D vectors, so an n-D one is an array of rows:
 //
 //     arith.negf %v : vector<2x4xf32>    =>    for each row i: llvm.extractvalue %v[i], llvm.fneg, llvm.insertvalue
-import { elementWidth, numberAttr } from "../../dialects/arith/index.ts";
+import { numberAttr } from "../../dialects/arith/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import {
   type Adaptor,
@@ -22,7 +22,7 @@ import { type ConversionPattern, type ConversionRewriter, conversionPattern } fr
 import { refuseHugeVectors } from "../vector/limit.ts";
 
 /** The positions of the innermost members of nested arrays, in order. Any other type has the one, empty position. */
-export function rowPositions(type: Type): number[][] {
+function rowPositions(type: Type): number[][] {
   if (!(type instanceof llvm.LLVMArrayType)) return [[]];
   const inner = rowPositions(type.elementType);
   return Array.from({ length: type.length }, (_, i) => inner.map((position) => [i, ...position])).flat();
@@ -34,7 +34,7 @@ export function rowType(type: Type): Type {
 }
 
 /** Builds results of the given, converted types: row by row if they are arrays, and in one go otherwise. */
-export function mapRows(
+function mapRows(
   builder: Builder,
   operands: readonly Value[],
   resultTypes: readonly Type[],
@@ -143,13 +143,6 @@ export function oneToOne(
 /** Builds a constant of an LLVM scalar or 1-D vector type, with `value` in each element. */
 export function splatConstant(builder: Builder, res: Type, value: number | bigint): Value {
   return builder.value(llvm.ConstantOp, { value: numberAttr(res, value), res });
-}
-
-/** Sign- or zero-extends, or truncates, an integer or a 1-D vector to `res`. */
-export function resizeInteger(builder: Builder, arg: Value, res: Type, sign: "signed" | "unsigned"): Value {
-  if (arg.type === res) return arg;
-  if (elementWidth(res) < elementWidth(arg.type)) return builder.value(llvm.TruncOp, { arg, res });
-  return sign === "signed" ? builder.value(llvm.SExtOp, { arg, res }) : builder.value(llvm.ZExtOp, { arg, res });
 }
 
 /** The two members of the struct that an intrinsic gave. */

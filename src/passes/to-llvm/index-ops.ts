@@ -1,9 +1,10 @@
 import * as arith from "../../dialects/arith/index.ts";
 import * as index from "../../dialects/index-ops/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Builder, type OpInfo, rewritePattern, type Value } from "../../ir/index.ts";
+import { type Builder, elementWidth, type OpInfo, rewritePattern, type Value } from "../../ir/index.ts";
 import type { ConversionPattern } from "../conversion/index.ts";
-import { elementwise, oneToOne, resizeInteger, splatConstant } from "./elementwise.ts";
+import { elementwise, oneToOne, splatConstant } from "./elementwise.ts";
+import { resizeInteger } from "./instructions.ts";
 
 const COUNTERPARTS: readonly (readonly [OpInfo, OpInfo])[] = [
   [index.AddOp, llvm.AddOp],
@@ -92,9 +93,7 @@ export function indexToLLVMPatterns(): ConversionPattern[] {
     elementwise(index.CastUOp, (_, { input }, builder, type) => resizeInteger(builder, input, type, "unsigned")),
     elementwise(index.CmpOp, ({ pred }, { lhs, rhs }, builder) => new Instructions(builder).compare(pred, lhs, rhs)),
     elementwise(index.ConstantOp, ({ value }, _, builder, type) => splatConstant(builder, type, value)),
-    elementwise(index.SizeOfOp, (_, _operands, builder, type) =>
-      splatConstant(builder, type, arith.elementWidth(type)),
-    ),
+    elementwise(index.SizeOfOp, (_, _operands, builder, type) => splatConstant(builder, type, elementWidth(type))),
   ];
 }
 

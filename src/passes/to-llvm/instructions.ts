@@ -1,6 +1,14 @@
 // Shorthands for the LLVM ops that lowerings make most.
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Block, type Builder, IntegerAttr, IntegerType, type Type, type Value } from "../../ir/index.ts";
+import {
+  type Block,
+  type Builder,
+  elementWidth,
+  IntegerAttr,
+  type IntegerType,
+  type Type,
+  type Value,
+} from "../../ir/index.ts";
 import { isLean, knownInteger, sharedConstant } from "./lean.ts";
 
 /** `llvm.mlir.constant(4 : index) : i64`, where `type` is what `index` becomes. */
@@ -49,11 +57,11 @@ export function subtract(builder: Builder, lhs: Value, rhs: Value): Value {
   return builder.value(llvm.SubOp, { lhs, rhs });
 }
 
-/** An integer without a sign, in another width. */
-export function resizeUnsigned(builder: Builder, arg: Value, res: IntegerType): Value {
+/** Sign- or zero-extends, or truncates, an integer or a 1-D vector to `res`. */
+export function resizeInteger(builder: Builder, arg: Value, res: Type, sign: "signed" | "unsigned"): Value {
   if (arg.type === res) return arg;
-  const widens = arg.is(IntegerType) && arg.type.width < res.width;
-  return widens ? builder.value(llvm.ZExtOp, { arg, res }) : builder.value(llvm.TruncOp, { arg, res });
+  if (elementWidth(res) < elementWidth(arg.type)) return builder.value(llvm.TruncOp, { arg, res });
+  return sign === "signed" ? builder.value(llvm.SExtOp, { arg, res }) : builder.value(llvm.ZExtOp, { arg, res });
 }
 
 /** A pointer in the address space of `res`. */

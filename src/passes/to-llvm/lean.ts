@@ -6,9 +6,7 @@ import {
   type Builder,
   InsertionPoint,
   IntegerAttr,
-  isTriviallyDead,
   type Operation,
-  Trait,
   type Type,
   type Value,
 } from "../../ir/index.ts";
@@ -48,15 +46,6 @@ export function sharedConstant(builder: Builder, type: Type, number: number, bui
 export function knownInteger(value: Value): bigint | undefined {
   const attribute = llvm.ConstantOp.producerOf(value)?.value;
   return attribute instanceof IntegerAttr ? attribute.value : undefined;
-}
-
-/** Erases the pure ops among `candidates` that have no uses, and those that only they used. Empties the list. */
-export function sweep(candidates: Operation[]): void {
-  for (let op = candidates.pop(); op; op = candidates.pop()) {
-    if (!op.block || !op.hasTrait(Trait.Pure) || !isTriviallyDead(op)) continue;
-    op.erase();
-    for (const { value } of op.operandUses) if (value.definingOp && !value.hasUses) candidates.push(value.definingOp);
-  }
 }
 
 /** Erases the `constants`, given in the order of the IR, that are unused or that repeat one in the entry block of their region. */

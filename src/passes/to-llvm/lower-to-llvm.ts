@@ -1,6 +1,6 @@
 // The whole way from any supported dialect down to the LLVM dialect.
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Operation, type RewritePattern, Rewriter, UnrealizedConversionCastOp } from "../../ir/index.ts";
+import { type Operation, type RewritePattern, Rewriter, Trait, UnrealizedConversionCastOp } from "../../ir/index.ts";
 import { lowerAffinePatterns } from "../affine/lower-affine.ts";
 import { lowerLinalg } from "../loops/linalg-to-loops.ts";
 import { lowerStructuredControlFlow } from "../loops/scf-to-cf.ts";
@@ -9,14 +9,15 @@ import { flattenAffineLayouts } from "../memref/layouts/flatten.ts";
 import { stridedAllocationPatterns } from "../memref/layouts/strided-allocation.ts";
 import { synchronousDmaPatterns } from "../memref/synchronous-dma.ts";
 import { definePass } from "../pass.ts";
+import { eraseDeadOps } from "../rewrite/erase-dead.ts";
+import { expandOps } from "../rewrite/expand.ts";
 import { eraseUnreachableBlocks } from "../rewrite/simplify-regions.ts";
 import { reconcileCasts } from "../transforms/reconcile-casts.ts";
-import { expandOps } from "../vector/expand.ts";
 import { expandVectorOps } from "../vector/passes.ts";
 import { expandDialects } from "./dialect-interface.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
 import { useBarePtrMemrefCallConv } from "./func/index.ts";
-import { mergeConstants, sweep } from "./lean.ts";
+import { mergeConstants } from "./lean.ts";
 import { explainLeftover, refuseCast } from "./leftovers.ts";
 import { allocatorOptions, slicePatterns } from "./memref/index.ts";
 import { applyLLVMPatterns, indexBitwidth } from "./pattern.ts";
@@ -59,14 +60,14 @@ function tidy(module: Operation): void {
     else if (op.results.length > 0 && !op.hasUses) unused.push(op);
   });
   if (casts.length > 0) reconcileCasts(module);
-  sweep(unused);
+  eraseDeadOps(unused, (op) => op.hasTrait(Trait.Pure));
   mergeConstants(constants);
   const cast = casts.find(({ block }) => block);
   if (cast) refuseCast(cast);
 }
 
 /** Lowers all of `module`, or throws at the op that cannot be lowered. The converter must be a lean one. */
-export function lowerModule(module: Operation, converter: LLVMTypeConverter): void {
+function lowerModule(module: Operation, converter: LLVMTypeConverter): void {
   for (const stage of STAGES) stage(module);
   const patterns = [
     ...Object.values(dialectPatterns(module.context)).flatMap((patternsOf) => patternsOf()),

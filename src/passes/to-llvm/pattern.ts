@@ -47,7 +47,7 @@ export function llvmPattern<S extends Signature>(
 }
 
 /** The ops that a lowering to LLVM leaves alone. */
-export function llvmTarget(): ConversionTarget {
+function llvmTarget(): ConversionTarget {
   return new ConversionTarget().legal(llvm.dialect, UnrealizedConversionCastOp, ModuleOp);
 }
 

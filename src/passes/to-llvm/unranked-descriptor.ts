@@ -1,5 +1,5 @@
 import * as llvm from "../../dialects/llvm/index.ts";
-import type { Builder, IntegerType, Type, Value } from "../../ir/index.ts";
+import { type Builder, byteWidth, type IntegerType, type Type, type Value } from "../../ir/index.ts";
 import { Field, MemRefDescriptor } from "./descriptor.ts";
 import { add, indexConstant, load, multiply, offsetPointer, store } from "./instructions.ts";
 import { StructBuilder } from "./struct-builder.ts";
@@ -60,7 +60,7 @@ export class UnrankedMemRefDescriptor extends StructBuilder {
 
   /** The bytes in the ranked descriptor: two pointers and `2 * rank + 1` indices. */
   computeSize(builder: Builder, indexType: IntegerType): Value {
-    const [one, two, indexSize, pointerSize] = [1, 2, Math.ceil(indexType.width / 8), POINTER_SIZE].map((number) =>
+    const [one, two, indexSize, pointerSize] = [1, 2, byteWidth(indexType), POINTER_SIZE].map((number) =>
       indexConstant(builder, indexType, number),
     );
     const pointerBytes = multiply(builder, two, pointerSize);

@@ -84,7 +84,7 @@ function simplifyRegion(region: Region, available: AvailableOps, dead: Operation
 }
 
 /** Replaces each op inside `root` that repeats an earlier one, and erases the ops that it finds unused. */
-export function eliminateCommonSubexpressions(root: Operation): void {
+function eliminateCommonSubexpressions(root: Operation): void {
   const dead: Operation[] = [];
   for (const region of root.regions) simplifyRegion(region, new AvailableOps(), dead);
   for (const op of dead) op.erase();

@@ -12,7 +12,7 @@ function isInvariant(op: Operation, body: Region): boolean {
 }
 
 /** Moves the ops that give the same result in every iteration of `loop` to just before it. */
-export function hoistInvariants(loop: Operation): void {
+function hoistInvariants(loop: Operation): void {
   for (const body of LoopLike.of(loop)?.bodies ?? []) {
     // The queue grows on the way: moving an op may free its users.
     const queue = body.blocks.flatMap((block) => block.ops);

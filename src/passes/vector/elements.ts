@@ -9,6 +9,7 @@ import {
   NO_MATCH,
   type RewritePattern,
   rewritePattern,
+  tabulate,
   type Value,
   VectorType,
 } from "../../ir/index.ts";
@@ -39,7 +40,7 @@ const lowerExtract = rewritePattern(vector.ExtractOp, (op, rewriter) => {
   const dynamic = dynamicRowIndex(position, source.type);
   if (!dynamic) return NO_MATCH;
   const { dim, index } = dynamic;
-  const candidates = vector.tabulate(source.type.shape[dim], (at) => extract(rewriter, source, position.with(dim, at)));
+  const candidates = tabulate(source.type.shape[dim], (at) => extract(rewriter, source, position.with(dim, at)));
   rewriter.replace(
     op,
     candidates.reduce((other, candidate, at) => selectIfAt(rewriter, index, at, candidate, other)),
@@ -65,9 +66,7 @@ const lowerInsert = rewritePattern(vector.InsertOp, (op, rewriter) => {
 /** Every element of a vector. */
 export function elementsOf(b: Builder, source: Value<VectorType>): Value[] {
   const [rows, width] = [rowsOf(b, source), rowWidth(source.type)];
-  return vector.tabulate(source.type.elementCount, (index) =>
-    extract(b, rows(Math.floor(index / width)), [index % width]),
-  );
+  return tabulate(source.type.elementCount, (index) => extract(b, rows(Math.floor(index / width)), [index % width]));
 }
 
 const lowerToElements = rewritePattern(vector.ToElementsOp, (op, rewriter) =>
@@ -90,7 +89,7 @@ const lowerFromElements = rewritePattern(vector.FromElementsOp, (op, rewriter) =
 
 /** The constant 0, 1, 2 and so on. */
 export function laneNumbers(type: VectorType): DenseElementsAttr {
-  return DenseElementsAttr.fromBits(type, vector.tabulate(type.elementCount, BigInt));
+  return DenseElementsAttr.fromBits(type, tabulate(type.elementCount, BigInt));
 }
 
 const lowerStep = rewritePattern(vector.StepOp, (op, rewriter) => {

@@ -6,6 +6,7 @@ import {
   type Builder,
   rowMajorStrides,
   type Shape,
+  tabulate,
   type Value,
   type VectorType,
 } from "../../ir/index.ts";
@@ -62,7 +63,7 @@ function rowsOfLanes(b: Builder, type: VectorType, laneAt: LaneSource): RowSourc
   return (row) =>
     gatherLanes(
       b,
-      vector.tabulate(width, (lane) => laneAt(row * width + lane)),
+      tabulate(width, (lane) => laneAt(row * width + lane)),
     ) ?? b.value(ub.PoisonOp, { result: rowType(type) });
 }
 

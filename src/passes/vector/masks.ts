@@ -11,6 +11,7 @@ import {
   type Rewriter,
   rewritePattern,
   sameElements,
+  tabulate,
   type Value,
   type VectorType,
 } from "../../ir/index.ts";
@@ -59,7 +60,7 @@ const lowerCreateMask = rewritePattern(vector.CreateMaskOp, (op, rewriter) => {
   const row = lanesBelow(rewriter, rowType(type), operands[operands.length - 1]);
   const leading = leadingShape(type);
   const isBelow = leading.map((size, dim) =>
-    vector.tabulate(size, (at) =>
+    tabulate(size, (at) =>
       rewriter.folded(arith.CmpIOp, { predicate: "sgt", lhs: operands[dim], rhs: arith.constantIndex(rewriter, at) }),
     ),
   );

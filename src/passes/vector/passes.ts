@@ -1,9 +1,9 @@
 import type { Operation, RewritePattern } from "../../ir/index.ts";
 import { booleanOption, choiceOption, IGNORED, integerOption } from "../options.ts";
 import { definePass } from "../pass.ts";
+import { expandOps } from "../rewrite/expand.ts";
 import { accessPatterns } from "./accesses.ts";
 import { elementPatterns } from "./elements.ts";
-import { expandOps } from "./expand.ts";
 import { lowerMask, maskCreationPatterns } from "./masks.ts";
 import { lowerVectorPrint } from "./print.ts";
 import { rearrangePatterns } from "./rearrange.ts";

@@ -8,9 +8,11 @@ import {
   elementTypeOf,
   type Operation,
   opError,
+  productOf,
   type RewritePattern,
   rewritePattern,
   type Shape,
+  tabulate,
   type Value,
   VectorType,
   type ViewOf,
@@ -59,10 +61,10 @@ function reduce(b: Builder, { kind, bounds, kept, reduced, rowLoops, mask, terms
       ),
     );
   const [termAt, maskAt] = [terms(traverse), mask && traverse(mask, loops)];
-  const steps = vector.positionCount(shape.slice(0, -1));
+  const steps = productOf(shape.slice(0, -1));
 
   if (acc.is(VectorType) && !isAlongRows) {
-    const sums = vector.tabulate(rowCount(acc.type), rowsOf(b, acc));
+    const sums = tabulate(rowCount(acc.type), rowsOf(b, acc));
     for (let step = 0; step < steps; step++) {
       const row = step % sums.length;
       sums[row] = selectMasked(b, maskAt?.(step), combine(b, kind, termAt(step), sums[row]), sums[row]);

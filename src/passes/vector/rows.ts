@@ -2,7 +2,7 @@
 import type { Mixed } from "../../dialects/mixed-values.ts";
 import * as ub from "../../dialects/ub/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
-import { type Builder, type Shape, type Value, VectorType } from "../../ir/index.ts";
+import { type Builder, type Shape, tabulate, type Value, VectorType } from "../../ir/index.ts";
 
 /** Gives row number `index` of something, and builds it if need be. */
 export type RowSource = (index: number) => Value;
@@ -77,10 +77,8 @@ export function rowsOf(b: Builder, value: Value<VectorType>): RowSource {
 export function fromRows(b: Builder, type: VectorType, rowAt: RowSource): Value {
   if (type.rank < 2) return type.rank === 1 ? rowAt(0) : reshape(b, rowAt(0), type);
   const leading = leadingShape(type);
-  return vector
-    .tabulate(rowCount(type), rowAt)
-    .reduce(
-      (dest, row, index) => insert(b, row, dest, vector.positionAt(leading, index)),
-      b.value(ub.PoisonOp, { result: type }),
-    );
+  return tabulate(rowCount(type), rowAt).reduce(
+    (dest, row, index) => insert(b, row, dest, vector.positionAt(leading, index)),
+    b.value(ub.PoisonOp, { result: type }),
+  );
 }

@@ -1,8 +1,15 @@
-import { NO_MATCH, type RewritePattern, rewritePattern, type Value, type ViewOf } from "../../../ir/index.ts";
+import {
+  elementWidth,
+  NO_MATCH,
+  type RewritePattern,
+  rewritePattern,
+  type Value,
+  type ViewOf,
+} from "../../../ir/index.ts";
 import { floatTypeOf } from "../evaluate/elementwise.ts";
 import type { Binary } from "../families.ts";
 import * as ops from "../ops.ts";
-import { type Cast, ExtSIOp, ExtUIOp, elementWidth } from "../ops.ts";
+import { type Cast, ExtSIOp, ExtUIOp } from "../ops.ts";
 
 type Condition = (inner: ViewOf<Cast>, outer: ViewOf<Cast>) => boolean;
 

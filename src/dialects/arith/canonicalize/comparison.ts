@@ -1,6 +1,7 @@
 import {
   constantInteger,
   constantOf,
+  elementWidth,
   FloatAttr,
   IntegerType,
   NO_MATCH,
@@ -68,7 +69,7 @@ const compareAsIntegers = rewritePattern(ops.CmpFOp, ({ op, predicate, lhs, rhs,
   const { layout } = bound.type;
   if (layout.specials !== "ieee" || predicate === "true" || predicate === "false") return NO_MATCH;
 
-  const limit = 1n << BigInt(ops.elementWidth(integer.type) - (signed ? 1 : 0));
+  const limit = 1n << BigInt(elementWidth(integer.type) - (signed ? 1 : 0));
   const holds = (order: number): boolean => floatOrderHolds(predicate, order);
   const orderAt = (value: bigint): number => orderOf(floatFromInteger(bound.type, value), bound);
   const whole = wholePartOf(bound);

@@ -3,6 +3,7 @@ import {
   bitsOf,
   defineFold,
   elementTypeOf,
+  elementWidth,
   type FloatFormat,
   type Fold,
   type FoldOutcome,
@@ -15,8 +16,8 @@ import {
 } from "../../../ir/index.ts";
 import { evaluateFloats, evaluateIntegers, floatTypeOf } from "../evaluate/elementwise.ts";
 import { convertExactly, floatFromInteger, wholePartOf } from "../evaluate/floats.ts";
+import type { Cast } from "../ops.ts";
 import * as ops from "../ops.ts";
-import { type Cast, elementWidth } from "../ops.ts";
 
 /** Which of an `IntegerAttr`'s two readings a cast takes. */
 type Reading = "value" | "unsigned";

@@ -1,9 +1,9 @@
-import { type Attribute, defineFold, type Fold, type FoldResult, type Value } from "../../../ir/index.ts";
+import { type Attribute, defineFold, elementWidth, type Fold, type FoldResult, type Value } from "../../../ir/index.ts";
 import { evaluateIntegers } from "../evaluate/elementwise.ts";
 import { type IntegerRule, integerRules as rules } from "../evaluate/integers.ts";
 import type { Binary } from "../families.ts";
 import * as ops from "../ops.ts";
-import { elementWidth, numberAttr, splatInteger } from "../ops.ts";
+import { numberAttr, splatInteger } from "../ops.ts";
 
 /** A law that simplifies an op without knowing both operands. A commutative op has its constant on the right. */
 type Law = (lhs: Value, rhs: Value) => FoldResult | undefined;

@@ -2,7 +2,7 @@ import {
   defineOp,
   type Explicit,
   elementTypeOf,
-  isScalarType,
+  elementWidth,
   type NoFields,
   type OpDefinition,
   optional,
@@ -50,12 +50,6 @@ function cast<Properties extends PropertyKinds>(
     format: `${syntax} attr-dict \`:\` type($arg) \`to\` type($res)`,
     verifySignature: ({ op }) => check?.(op.operand(0).type, op.results[0].type),
   });
-}
-
-/** The width of an integer or float, or of a vector's elements; zero for other types. */
-export function elementWidth(type: Type): number {
-  const element = elementTypeOf(type);
-  return isScalarType(element) ? element.width : 0;
 }
 
 const widens: Check = (from, to) => {

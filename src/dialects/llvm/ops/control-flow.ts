@@ -1,13 +1,11 @@
 import {
   anyType,
-  attributeOf,
   type Block,
   BranchLike,
   count,
-  DenseElementsAttr,
+  type DenseElementsAttr,
   type Directive,
   defineOp,
-  type IntegerType,
   i1,
   i32ArrayAttr,
   type OpParser,
@@ -15,17 +13,16 @@ import {
   optional,
   requiredWithDefault,
   signlessInteger,
+  splitGroups,
   successor,
   Trait,
   type Type,
-  typesOf,
   type Value,
-  VectorType,
   type Verdict,
   variadic,
 } from "../../../ir/index.ts";
+import { caseProperties, parseCases, printTarget, switchModel, verifyCases } from "../../cf/switch-cases.ts";
 import { LoopAnnotationAttr } from "../metadata.ts";
-import { checkGroups, parseGroup, splitGroups, type TypedNames } from "../operand-groups.ts";
 import { llvmType } from "../type-rules.ts";
 
 const traits = Trait.Pure | Trait.Terminator;
@@ -70,24 +67,15 @@ BranchLike.implement(CondBrOp, (br) => ({
   setOperandsFor: (i, values) => void (br[i === 0 ? "trueDestOperands" : "falseDestOperands"] = values),
 }));
 
-/** The `case_values` of a switch on `type`. */
-export function caseValuesAttr(type: IntegerType, values: readonly bigint[]): DenseElementsAttr | undefined {
-  return values.length > 0 ? DenseElementsAttr.fromBits(VectorType.get([values.length], type), values) : undefined;
-}
-
 const Cases: Directive = {
   parse(parser: OpParser, [type]: readonly Type[]): readonly unknown[] {
-    if (!signlessInteger.test(type)) return parser.failOp(`needs an integer to switch on, but has ${type}`);
-    const values: bigint[] = [];
-    const blocks: Block[] = [];
-    const operands: TypedNames = { names: [], types: [] };
-    const sizes = parser.list("[]", () => {
-      values.push(parser.bigInteger());
-      parser.expect(":");
-      blocks.push(parser.successor());
-      return parser.at("(") ? parseGroup(parser, operands) : 0;
-    });
-    return [caseValuesAttr(type, values), blocks, operands.names, operands.types, sizes];
+    let isFirst = true;
+    const hasNext = (): boolean => {
+      const goesOn = isFirst ? !parser.at("]") : parser.accept(",");
+      isFirst = false;
+      return goesOn;
+    };
+    return parser.enclosed("[]", () => parseCases(parser, type, hasNext));
   },
   print(
     printer: OpPrinter,
@@ -102,8 +90,8 @@ const Cases: Directive = {
     for (const [i, group] of splitGroups(operands, sizes).entries()) {
       if (i > 0) printer.write(",");
       printer.newline();
-      printer.print`  ${BigInt.asIntN(values?.scalarType.width ?? 0, values?.bitsAt(i) ?? 0n)}: ${blocks[i]}`;
-      if (group.length > 0) printer.print`(${group} : ${typesOf(group)})`;
+      printer.print`  ${BigInt.asIntN(values?.scalarType.width ?? 0, values?.bitsAt(i) ?? 0n)}: `;
+      printTarget(printer, blocks[i], group);
     }
     printer.newline();
     printer.write("]");
@@ -115,7 +103,7 @@ export const SwitchOp = defineOp("llvm.switch", {
   operands: { value: signlessInteger, defaultOperands: variadic(anyType), caseOperands: variadic(anyType) },
   successors: { defaultDestination: successor, caseDestinations: variadic(successor) },
   properties: {
-    case_values: optional(attributeOf("dense integers", DenseElementsAttr)),
+    ...caseProperties,
     case_operand_segments: requiredWithDefault(i32ArrayAttr, []),
     branch_weights: optional(i32ArrayAttr),
   },
@@ -123,33 +111,10 @@ export const SwitchOp = defineOp("llvm.switch", {
   format: `$value \`:\` type($value) \`,\` ${edge("defaultDestination", "defaultOperands")} custom<Cases>(ref(type($value)),
     $case_values, $caseDestinations, $caseOperands, type($caseOperands), $case_operand_segments) attr-dict`,
   directives: { Cases },
-  verify({ value, case_values, caseDestinations, caseOperands, case_operand_segments, branch_weights }) {
-    const cases = caseDestinations.length;
-    if ((case_values?.type.elementCount ?? 0) !== cases || case_operand_segments.length !== cases)
-      return `needs a value and a group of operands for each of its ${count(cases, "case")}`;
-    if (case_values && case_values.type.elementType !== value.type)
-      return `switches on ${value.type}, but its cases are ${case_values.type.elementType}`;
-    return (
-      checkGroups("case_operand_segments", case_operand_segments, caseOperands.length) ??
-      checkWeights(branch_weights, cases + 1)
-    );
-  },
+  verify: (op) => verifyCases(op, op.value.type) ?? checkWeights(op.branch_weights, op.caseDestinations.length + 1),
 });
 
-BranchLike.implement(SwitchOp, (branch) => {
-  let groups = splitGroups<Value>(branch.caseOperands, branch.case_operand_segments);
-  return {
-    operandsFor: (i) => (i === 0 ? branch.defaultOperands : groups[i - 1]),
-    setOperandsFor(i, values) {
-      if (i === 0) branch.defaultOperands = values;
-      else {
-        groups = groups.with(i - 1, [...values]);
-        branch.caseOperands = groups.flat();
-        branch.case_operand_segments = groups.map((group) => group.length);
-      }
-    },
-  };
-});
+BranchLike.implement(SwitchOp, switchModel);
 
 export const UnreachableOp = defineOp("llvm.unreachable", {
   summary: "Promises that the program never gets here.",

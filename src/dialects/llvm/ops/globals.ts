@@ -8,6 +8,7 @@ import {
   flatSymbolRefAttr,
   i32Attr,
   isEffectFree,
+  isPowerOfTwo,
   ModuleOp,
   opError,
   optional,
@@ -86,7 +87,7 @@ export const GlobalOp = defineOp("llvm.mlir.global", {
       return `holds a string, so it needs an array of as many i8, not ${global_type}`;
     if (linkage === "appending" && !(global_type instanceof LLVMArrayType))
       return "is 'appending', so it must be an array";
-    return alignment === undefined || Number.isInteger(Math.log2(alignment))
+    return alignment === undefined || isPowerOfTwo(alignment)
       ? undefined
       : `needs an alignment that is a power of two, but has ${alignment}`;
   },

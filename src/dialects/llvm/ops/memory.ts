@@ -8,6 +8,7 @@ import {
   type Effect,
   either,
   elementTypeOf,
+  elementWidth,
   functionType,
   IntegerAttr,
   IntegerType,
@@ -29,7 +30,6 @@ import { AtomicBinOp, AtomicOrdering } from "../enums.ts";
 import { AccessGroupAttr, AliasScopeAttr, DereferenceableAttr } from "../metadata.ts";
 import { anyPointer, floats, isCompatibleFloat, loadable } from "../type-rules.ts";
 import { LLVMPointerType, LLVMStructType } from "../types.ts";
-import { elementWidth } from "./casts.ts";
 
 /** What any op that touches memory may say about the other ops that do. */
 export const aliasProperties = {

@@ -90,13 +90,6 @@ export function inferCollapsedType(source: MemRefType, reassociation: Reassociat
   return stridedLike(source, shape, { strides, offset: source.strided.offset });
 }
 
-/** Whether the type alone shows that no group has gaps. */
-export function isGuaranteedCollapsible(source: MemRefType, reassociation: Reassociation): boolean {
-  if (hasIdentityLayout(source)) return true;
-  const provablyEqual = (a: number, b: number): boolean => a === b && a !== DYNAMIC;
-  return source.strided !== undefined && reassociation.every((group) => isContiguous(source, group, provablyEqual));
-}
-
 /** The type whose dimension `i` is the one of `source` that result `i` of the permutation names. */
 export function inferTransposedType(source: MemRefType, permutation: AffineMap): MemRefType {
   const { strides, offset } = stridesAndOffset(source);

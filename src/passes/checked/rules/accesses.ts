@@ -10,6 +10,7 @@ import {
   type MemRefType,
   type Operation,
   type Shape,
+  tabulate,
   type Value,
   VectorType,
 } from "../../../ir/index.ts";
@@ -74,7 +75,7 @@ class Lanes {
 
   /** Each lane's position along one dimension of a tile. */
   coordinates(extents: Shape, dim: number): Value {
-    const bits = vector.tabulate(this.type.elementCount, (lane) => BigInt(vector.positionAt(extents, lane)[dim]));
+    const bits = tabulate(this.type.elementCount, (lane) => BigInt(vector.positionAt(extents, lane)[dim]));
     return this.c.b.value(arith.ConstantOp, { value: DenseElementsAttr.fromBits(this.type, bits) });
   }
 

@@ -6,10 +6,10 @@ import { type Mixed, mergeMixed, splitMixed, staticPart } from "../../../dialect
 import * as scf from "../../../dialects/scf/index.ts";
 import {
   type Builder,
+  byteWidth,
   CompileError,
   DenseElementsAttr,
   DYNAMIC,
-  denseScalarSize,
   MemRefType,
   NO_MATCH,
   type Operation,
@@ -138,7 +138,7 @@ const global = rewritePattern(memref.GlobalOp, (definition, b) => {
   definition.type = flatType(type, placement.length());
   if (!(elements instanceof DenseElementsAttr)) return;
   const flat = TensorType.get(definition.type.shape, type.elementType);
-  const width = denseScalarSize(elements.scalarType) * elements.scalarsPerElement;
+  const width = byteWidth(elements.scalarType) * elements.scalarsPerElement;
   const bytes = elements.isSplat ? elements.bytes : new Uint8Array(flat.elementCount * width);
   const math = new IndexArithmetic(b);
   for (let i = 0; !elements.isSplat && i < type.elementCount; i++) {

@@ -1,6 +1,6 @@
 import * as arith from "../../../dialects/arith/index.ts";
 import * as math from "../../../dialects/math/index.ts";
-import type { Builder, Value } from "../../../ir/index.ts";
+import { type Builder, elementWidth, type Value } from "../../../ir/index.ts";
 import { Emitter, type Operand } from "../../arith/emitter.ts";
 import { interpolate, type Polynomial } from "./coefficients.ts";
 
@@ -30,7 +30,7 @@ export class Floats extends Emitter {
     readonly flags: arith.FastMathFlags,
   ) {
     super(builder);
-    this.width = arith.elementWidth(model.type);
+    this.width = elementWidth(model.type);
     [this.precision, this.bias] = this.width === 32 ? [23, 127] : [52, 1023];
   }
 

@@ -3,7 +3,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import { NO_MATCH, StringAttr, type Value } from "../../../ir/index.ts";
 import { splitBlock } from "../blocks.ts";
 import { callFunction, lookupOrDeclareFunction, stringConstant } from "../declarations.ts";
-import { integerConstant, resizeUnsigned } from "../instructions.ts";
+import { integerConstant, resizeInteger } from "../instructions.ts";
 import { type LLVMPattern, type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { newSite, pointerBits, recordOf, withAllocated } from "./records.ts";
 
@@ -13,7 +13,7 @@ function toWord(rewriter: LLVMRewriter, arg: Value): Value {
   const res = rewriter.context.i64;
   return rewriter.converter.indexType.width < 64
     ? rewriter.value(llvm.SExtOp, { arg, res })
-    : resizeUnsigned(rewriter, arg, res);
+    : resizeInteger(rewriter, arg, res, "unsigned");
 }
 
 function callFail(rewriter: LLVMRewriter, operands: readonly Value[]): void {
@@ -93,7 +93,7 @@ const lowerCapacity = llvmPattern(checked.CapacityOp, ({ op, buffer: { type } },
   const isCurrent = rewriter.value(llvm.ICmpOp, { predicate: "eq", lhs: read("current"), rhs: bits });
   rewriter.replaceWithNew(op, llvm.SelectOp, {
     condition: rewriter.value(llvm.AndOp, { lhs: isHandle, rhs: isCurrent }),
-    trueValue: resizeUnsigned(rewriter, read("bytes"), indexType),
+    trueValue: resizeInteger(rewriter, read("bytes"), indexType, "unsigned"),
     falseValue: integerConstant(rewriter, indexType, -1),
   });
 });

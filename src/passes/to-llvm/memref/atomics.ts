@@ -7,6 +7,7 @@ import {
   IntegerType,
   isScalarType,
   NO_MATCH,
+  powerOfTwoCeiling,
   type Type,
   type Value,
 } from "../../../ir/index.ts";
@@ -15,9 +16,8 @@ import { elementAddress } from "../addressing.ts";
 import { blockBefore, splitBlock, whileLoop } from "../blocks.ts";
 import { sharedVariable } from "../declarations.ts";
 import { MemRefDescriptor } from "../descriptor.ts";
-import { extractValue, integerConstant, jump, load, resizeUnsigned, store } from "../instructions.ts";
+import { extractValue, integerConstant, jump, load, resizeInteger, store } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
-import { powerOfTwoCeiling } from "./heap.ts";
 
 /** The updates that `llvm.atomicrmw` has. */
 const OPERATIONS: Partial<Record<arith.AtomicRMWKind, llvm.AtomicBinOp>> = {
@@ -63,14 +63,14 @@ function bitcast(rewriter: LLVMRewriter, arg: Value, res: Type): Value {
 function compareExchangeLoop(rewriter: LLVMRewriter, ptr: Value, type: Type, update: Update): Value {
   const word = wordFor(type);
   const bits = IntegerType.get(type.context, widthOf(type));
-  const elementIn = (value: Value): Value => bitcast(rewriter, resizeUnsigned(rewriter, value, bits), type);
+  const elementIn = (value: Value): Value => bitcast(rewriter, resizeInteger(rewriter, value, bits, "unsigned"), type);
 
   const exit = splitBlock(rewriter);
   const loop = blockBefore(rewriter, exit, [word]);
   jump(rewriter, loop, [load(rewriter, word, ptr)]);
   rewriter.point = InsertionPoint.atEnd(loop);
   const [cmp] = loop.arguments;
-  const val = resizeUnsigned(rewriter, bitcast(rewriter, update(elementIn(cmp)), bits), word);
+  const val = resizeInteger(rewriter, bitcast(rewriter, update(elementIn(cmp)), bits), word, "unsigned");
   const outcome = rewriter.value(llvm.AtomicCmpXchgOp, {
     ptr,
     cmp,

@@ -1,11 +1,13 @@
 // Calls of the allocator, and the alignment that it does not give by itself.
 import * as llvm from "../../../dialects/llvm/index.ts";
 import {
+  byteWidth,
   ComplexType,
   DYNAMIC,
   IntegerType,
   isScalarType,
   MemRefType,
+  powerOfTwoCeiling,
   type Type,
   UnrankedMemRefType,
   type Value,
@@ -23,14 +25,9 @@ const MALLOC_ALIGNMENT = 16;
 /** The pointer to free, and the one to use. */
 export type Allocation = readonly [allocated: Value, aligned: Value];
 
-/** The least power of two that is not below `number`. */
-export function powerOfTwoCeiling(number: number): number {
-  return 2 ** Math.ceil(Math.log2(Math.max(number, 1)));
-}
-
 /** The bytes in an element, as MLIR's default data layout counts them. */
 export function nominalSize(type: Type): number {
-  if (isScalarType(type)) return Math.ceil(type.width / 8);
+  if (isScalarType(type)) return byteWidth(type);
   if (type instanceof ComplexType) return 2 * powerOfTwoCeiling(nominalSize(type.elementType));
   if (type instanceof MemRefType) return POINTER_SIZE * (3 + 2 * type.rank);
   if (type instanceof UnrankedMemRefType) return POINTER_SIZE * 2;

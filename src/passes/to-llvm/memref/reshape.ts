@@ -5,7 +5,7 @@ import { unrealizedCast } from "../../conversion/index.ts";
 import { elementAddress } from "../addressing.ts";
 import { whileLoop } from "../blocks.ts";
 import { MemRefDescriptor } from "../descriptor.ts";
-import { load, multiply, offsetPointer, resizeUnsigned, store, subtract } from "../instructions.ts";
+import { load, multiply, offsetPointer, resizeInteger, store, subtract } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { indexValue } from "./buffers.ts";
 import { newUnranked } from "./casts.ts";
@@ -16,11 +16,8 @@ type Reshape = ViewOf<typeof memref.ReshapeOp>;
 
 /** An element of the shape, which may be narrower or wider than an index. */
 function loadSize(rewriter: LLVMRewriter, { elementType }: MemRefType, address: Value): Value {
-  return resizeUnsigned(
-    rewriter,
-    load(rewriter, rewriter.convertType(elementType), address),
-    rewriter.converter.indexType,
-  );
+  const size = load(rewriter, rewriter.convertType(elementType), address);
+  return resizeInteger(rewriter, size, rewriter.converter.indexType, "unsigned");
 }
 
 function reshapeToRanked(

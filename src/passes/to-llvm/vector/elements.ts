@@ -2,7 +2,7 @@
 import * as llvm from "../../../dialects/llvm/index.ts";
 import type { Mixed } from "../../../dialects/mixed-values.ts";
 import * as vector from "../../../dialects/vector/index.ts";
-import { type Builder, NO_MATCH, type Type, type Value, VectorType } from "../../../ir/index.ts";
+import { type Builder, NO_MATCH, type Type, tabulate, type Value, VectorType } from "../../../ir/index.ts";
 import { extractValue, integerConstant, type LLVMPattern, llvmPattern } from "../index.ts";
 
 function laneIndex(b: Builder, lane: Mixed): Value {
@@ -14,9 +14,7 @@ export function splat(b: Builder, type: Type, value: Value): Value {
   const poison = b.value(llvm.PoisonOp, { res: type });
   const first = b.value(llvm.InsertElementOp, { vector: poison, value, position: laneIndex(b, 0) });
   const [width] = vector.shapeOf(type);
-  return width === 1
-    ? first
-    : b.value(llvm.ShuffleVectorOp, { v1: first, v2: poison, mask: vector.tabulate(width, () => 0) });
+  return width === 1 ? first : b.value(llvm.ShuffleVectorOp, { v1: first, v2: poison, mask: tabulate(width, () => 0) });
 }
 
 /** A position as a path through the arrays and, if it names a scalar, a lane. Gives nothing if LLVM cannot follow it. */
@@ -79,7 +77,7 @@ function widen(b: Builder, row: Value, from: number, to: number): Value {
   return b.value(llvm.ShuffleVectorOp, {
     v1: row,
     v2: row,
-    mask: vector.tabulate(to, (lane) => (lane < from ? lane : vector.POISON_INDEX)),
+    mask: tabulate(to, (lane) => (lane < from ? lane : vector.POISON_INDEX)),
   });
 }
 

@@ -1,12 +1,14 @@
 import * as llvm from "../../../dialects/llvm/index.ts";
-import { tabulate } from "../../../dialects/vector/index.ts";
 import {
   DenseElementsAttr,
   DYNAMIC,
+  elementWidth,
   IntegerType,
   isScalarType,
   type MemRefType,
+  powerOfTwoCeiling,
   type Type,
+  tabulate,
   type Value,
   VectorType,
 } from "../../../ir/index.ts";
@@ -14,14 +16,10 @@ import { laneNumbers } from "../../vector/elements.ts";
 import { elementAddress, indexConstant, type LLVMRewriter, MemRefDescriptor } from "../index.ts";
 import { splat } from "./elements.ts";
 
-function powerOfTwoAbove(size: number): number {
-  return 2 ** Math.ceil(Math.log2(size));
-}
-
 /** The bits from one scalar of an array to the next. */
 function storageBits(type: Type): number {
   const width = isScalarType(type) ? type.width : 64;
-  return width > 128 ? 128 * Math.ceil(width / 128) : Math.max(8, powerOfTwoAbove(width));
+  return width > 128 ? 128 * Math.ceil(width / 128) : Math.max(8, powerOfTwoCeiling(width));
 }
 
 /** Where a row lies. */
@@ -63,7 +61,7 @@ export class RowAccess {
     this.rowType = VectorType.get([width], element);
     this.storedType =
       element instanceof IntegerType ? VectorType.get([width], IntegerType.get(rewriter.context, bits)) : this.rowType;
-    this.alignment = alignment ?? (isVectorAligned ? powerOfTwoAbove((width * bits) / 8) : Math.min(bits / 8, 16));
+    this.alignment = alignment ?? (isVectorAligned ? powerOfTwoCeiling((width * bits) / 8) : Math.min(bits / 8, 16));
   }
 
   /** Whether the lanes are neighbours in memory. */
@@ -196,7 +194,7 @@ export class RowAccess {
 /** Sign-extends or truncates the integers of a row. */
 function castInteger(rewriter: LLVMRewriter, arg: Value, res: VectorType): Value {
   if (arg.type === res) return arg;
-  return llvm.elementWidth(arg.type) < llvm.elementWidth(res)
+  return elementWidth(arg.type) < elementWidth(res)
     ? rewriter.value(llvm.SExtOp, { arg, res })
     : rewriter.value(llvm.TruncOp, { arg, res });
 }

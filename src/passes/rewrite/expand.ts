@@ -1,6 +1,7 @@
-import { isTriviallyDead, type Operation, type RewritePattern, Rewriter } from "../../ir/index.ts";
-import { PatternSet } from "../rewrite/pattern-set.ts";
-import { refuseHugeVectors } from "./limit.ts";
+import { type Operation, type RewritePattern, Rewriter } from "../../ir/index.ts";
+import { refuseHugeVectors } from "../vector/limit.ts";
+import { eraseDeadOps } from "./erase-dead.ts";
+import { PatternSet } from "./pattern-set.ts";
 
 /** Applies patterns once to each op, and at once to the ops that they make. Unlike the greedy driver, it looks at nothing else. */
 class Expander extends Rewriter {
@@ -19,12 +20,7 @@ class Expander extends Rewriter {
 
   /** An n-D vector whose users took its rows directly is no longer needed. */
   eraseUnused(): void {
-    const pending = this.made;
-    for (let op = pending.pop(); op; op = pending.pop()) {
-      if (!op.block || op.regions.length > 0 || !isTriviallyDead(op)) continue;
-      op.erase();
-      for (const { value } of op.operandUses) if (value.definingOp && !value.hasUses) pending.push(value.definingOp);
-    }
+    eraseDeadOps(this.made, (op) => op.regions.length === 0);
   }
 }
 
