@@ -4,6 +4,7 @@ import {
   type Block,
   CompileError,
   checkInputs,
+  type Diagnostic,
   DictionaryAttr,
   errorAt,
   InsertionPoint,
@@ -45,18 +46,17 @@ export function isVariadic(op: Operation): boolean {
   return flag instanceof IntegerAttr && flag.value !== 0n;
 }
 
-function checkBarePointers({ op, sym_name, function_type: { inputs, results }, body }: Func): void {
+/** The first argument or result that a bare pointer cannot stand for. */
+function barePointerFault({ op, sym_name, function_type: { inputs, results }, body }: Func): Diagnostic | undefined {
   const position = [...inputs, ...results].findIndex((type) => isMemRefType(type) && !fitsBarePointer(type));
-  if (position < 0) return;
+  if (position < 0) return undefined;
   const [what, type] =
     position < inputs.length
       ? [`argument #${position}`, inputs[position]]
       : [`result #${position - inputs.length}`, results[position - inputs.length]];
-  throw new CompileError(
-    errorAt(
-      body.first?.arguments[position]?.loc ?? op.loc,
-      `${what} of ${symbolName(sym_name)} is ${type}, but a bare pointer can stand only for a memref whose sizes, strides and offset are all static`,
-    ),
+  return errorAt(
+    body.first?.arguments[position]?.loc ?? op.loc,
+    `${what} of ${symbolName(sym_name)} is ${type}, but a bare pointer can stand only for a memref whose sizes, strides and offset are all static`,
   );
 }
 
@@ -129,12 +129,16 @@ const NO_MEMORY = {
   targetMem1: "none",
 };
 
+/** Moves the body into an `llvm.func` whose arguments follow the calling convention, and adds the C interface if asked. */
 export const lowerFunc = llvmPattern(func.FuncOp, (source, _, rewriter) => {
   const { op, sym_name, sym_visibility, function_type: type, body } = source;
   const { context, converter } = rewriter;
   const { lean } = converter.options;
   const bare = usesBarePointers(rewriter, op);
-  if (bare && lean) checkBarePointers(source);
+  const fault = bare ? barePointerFault(source) : undefined;
+  if (fault && lean) throw new CompileError(fault);
+  // MLIR leaves such a function as it is, and succeeds.
+  if (fault) context.report({ ...fault, severity: "warning" });
   const function_type = converter.convertFunctionSignature(type, bare, isVariadic(op));
   if (!function_type) return NO_MATCH;
   const wantsWrapper = !bare && op.attributes.get(EMIT_C_INTERFACE);

@@ -1,5 +1,6 @@
 // RUN: memref-opt %s --llvm-request-c-wrappers --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts | FileCheck %s
-// RUN: memref-opt %s --convert-func-to-llvm=use-bare-ptr-memref-call-conv | FileCheck %s --check-prefix=BARE
+// RUN: memref-opt %s --convert-func-to-llvm=use-bare-ptr-memref-call-conv 2> %t | FileCheck %s --check-prefix=BARE
+// RUN: FileCheck %s --check-prefix=UNFIT < %t
 
 // CHECK-LABEL: llvm.func private @outside(%arg0: !llvm.ptr, %arg1: !llvm.ptr, %arg2: i64, %arg3: i64, %arg4: i64)
 // CHECK: %[[SLOT:.*]] = llvm.alloca
@@ -28,6 +29,7 @@ func.func @two(%m: memref<4xf32>, %k: i8 {llvm.signext}) -> (memref<4xf32>, i8) 
 // CHECK: llvm.call @free
 // CHECK: llvm.call @malloc
 // BARE: func.func @unranked
+// UNFIT: conventions.mlir:[[#]]:[[#]]: warning: argument #0 of @unranked is memref<*x{{.*}}>, but a bare pointer
 func.func @unranked(%u: memref<*xf32>) -> memref<*xf32> {
   %v = call @unranked(%u) : (memref<*xf32>) -> memref<*xf32>
   return %v : memref<*xf32>
