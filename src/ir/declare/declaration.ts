@@ -19,10 +19,15 @@ import type { Presence, PropertyKind } from "./property-kinds.ts";
 import type { Trait } from "./traits.ts";
 import type { TypeRule } from "./type-rules.ts";
 
+/** The rule for each operand or result, by its name. */
 export type ValueRules = Readonly<Record<string, TypeRule<Type, Arity>>>;
+/** The kind of each property, by its name. */
 export type PropertyKinds = Readonly<Record<string, PropertyKind<unknown, Presence>>>;
+/** The rule for each region, by its name. */
 export type RegionRules = Readonly<Record<string, RegionRule>>;
+/** The rule for each successor, by its name. */
 export type SuccessorRules = Readonly<Record<string, SuccessorRule>>;
+/** Stands for a part that an op does not declare. */
 export type NoFields = Record<never, never>;
 
 /** The named parts of an op. */

@@ -102,6 +102,7 @@ const KEYWORDS = new Map<string | undefined, KeywordParser>([
   ],
 ]);
 
+/** Whether an attribute is next. */
 export function startsAttribute(parser: AttributeParser): boolean {
   return (
     parser.atNumber() ||
@@ -111,6 +112,7 @@ export function startsAttribute(parser: AttributeParser): boolean {
   );
 }
 
+/** Reads an attribute. If its `type` is given, the text leaves it out. */
 export function parseAttribute(parser: AttributeParser, type: Type | undefined): Attribute {
   const { context } = parser;
   if (parser.atNumber()) return parseNumber(parser, type);

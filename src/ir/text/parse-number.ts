@@ -9,6 +9,7 @@ export interface Literal {
   readonly offset: number;
 }
 
+/** Reads a number with its sign, before its type is known. */
 export function parseLiteral(scanner: Scanner): Literal {
   const { offset } = scanner;
   const isNegative = scanner.accept("-");

@@ -107,6 +107,7 @@ function scalarNamed(parser: AttributeParser, name: string): Type | undefined {
   return IntegerType.get(context, Number(width), sign === "" ? "signless" : sign === "s" ? "signed" : "unsigned");
 }
 
+/** Whether a type is next. */
 export function startsType(parser: AttributeParser): boolean {
   const name = parser.peekKeyword();
   return name === undefined
@@ -143,6 +144,7 @@ function guessEnd(parser: AttributeParser): number {
   return parser.text[end] === "<" ? parser.endOfAngles(end) : end;
 }
 
+/** Reads a type. */
 export function parseType(parser: AttributeParser): Type {
   const end = guessEnd(parser);
   const spelling = parser.text.slice(parser.offset, Math.max(end, 0));

@@ -72,7 +72,6 @@ const expandLinearize = rewritePattern(affine.AffineLinearizeIndexOp, (join, b) 
 /** Turn `affine.linearize_index` and `affine.delinearize_index` into arith ops. */
 export const expandIndexOpsPatterns: readonly RewritePattern[] = [expandDelinearize, expandLinearize];
 
-/** `--affine-expand-index-ops` */
 export const affineExpandIndexOps = definePass("affine-expand-index-ops", {
   summary: "Turns affine.linearize_index and affine.delinearize_index into arith ops.",
   run: (op) => void applyPatternsGreedily(op, expandIndexOpsPatterns),

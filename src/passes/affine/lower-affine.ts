@@ -69,7 +69,6 @@ export const lowerAffinePatterns: readonly RewritePattern[] = [
   }),
 ];
 
-/** `--lower-affine` */
 export const lowerAffine = definePass("lower-affine", {
   summary: "Turns affine ops into arith, scf, memref and vector ops.",
   run(op) {

@@ -55,7 +55,6 @@ export const scalingPatterns: readonly RewritePattern[] = [
   }),
 ];
 
-/** `--arith-expand` */
 export const arithExpand = definePass("arith-expand", {
   summary: "Writes rounded divisions, minima, maxima and scaling casts with simpler arith ops.",
   options: {

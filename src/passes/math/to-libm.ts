@@ -84,7 +84,6 @@ export function libmCall(root: OpInfo): ConversionPattern {
   return { root, benefit: 1, apply };
 }
 
-/** `--convert-math-to-libm` */
 export const convertMathToLibm = definePass("convert-math-to-libm", {
   summary: "Turns math ops into calls of the C library.",
   anchor: "builtin.module",

@@ -38,7 +38,6 @@ export function reallocPattern(emitDeallocs = true): RewritePattern {
   });
 }
 
-/** `--expand-realloc` */
 export const expandRealloc = definePass("expand-realloc", {
   summary: "Rewrites each memref.realloc as an allocation and a copy, made only when the buffer grows.",
   options: { emitDeallocs: booleanOption("Frees the old buffer after the copy.", true) },

@@ -92,7 +92,6 @@ const expandStridedMetadataPatterns: readonly RewritePattern[] = [
   pointerOfSource,
 ];
 
-/** `--expand-strided-metadata` */
 export const expandStridedMetadata = definePass("expand-strided-metadata", {
   summary:
     "Turns subview, expand_shape and collapse_shape into reinterpret_cast, with affine.apply for the arithmetic.",

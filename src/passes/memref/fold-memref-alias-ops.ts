@@ -105,7 +105,6 @@ const foldMemRefAliasPatterns: readonly RewritePattern[] = [
   mergeSubViews,
 ];
 
-/** `--fold-memref-alias-ops` */
 export const foldMemRefAliasOps = definePass("fold-memref-alias-ops", {
   summary: "Makes loads and stores reach through subview, expand_shape and collapse_shape to the memref behind them.",
   run: (op) => void applyPatternsGreedily(op, foldMemRefAliasPatterns),

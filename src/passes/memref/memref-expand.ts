@@ -28,7 +28,6 @@ const expandReshape: RewritePattern = rewritePattern(memref.ReshapeOp, ({ op, so
   b.replaceWithNew(op, memref.ReinterpretCastOp, { source, result: type, ...slice });
 });
 
-/** `--memref-expand` */
 export const memrefExpand = definePass("memref-expand", {
   summary: "Rewrites each memref.reshape to a known rank as a memref.reinterpret_cast.",
   run(op) {

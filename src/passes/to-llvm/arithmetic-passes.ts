@@ -13,25 +13,21 @@ import { mathToLLVMPatterns } from "./math.ts";
 import { applyLLVMPatterns, defineLLVMConversionPass, type LLVMPattern } from "./pattern.ts";
 import { ubToLLVMPatterns } from "./ub.ts";
 
-/** `--convert-arith-to-llvm` */
 export const convertArithToLLVM = defineLLVMConversionPass("convert-arith-to-llvm", {
   summary: "Lowers the arith dialect to the LLVM dialect.",
   patterns: arithToLLVMPatterns,
 });
 
-/** `--convert-index-to-llvm` */
 export const convertIndexToLLVM = defineLLVMConversionPass("convert-index-to-llvm", {
   summary: "Lowers the index dialect to the LLVM dialect.",
   patterns: indexToLLVMPatterns,
 });
 
-/** `--convert-ub-to-llvm` */
 export const convertUBToLLVM = defineLLVMConversionPass("convert-ub-to-llvm", {
   summary: "Lowers the ub dialect to the LLVM dialect.",
   patterns: ubToLLVMPatterns,
 });
 
-/** `--convert-math-to-llvm` */
 export const convertMathToLLVM = definePass("convert-math-to-llvm", {
   summary: "Lowers the math ops that LLVM has intrinsics for.",
   options: { approximateLog1p: booleanOption("Lower log1p(x) to log(1 + x), which loses digits near zero.", true) },

@@ -74,14 +74,17 @@ function lowerAnyCall(call: Call, operands: readonly Value[], rewriter: LLVMRewr
   );
 }
 
+/** Each memref is spread over several arguments, and several results come back as one struct. */
 export const lowerCall = llvmPattern(func.CallOp, (call, { operands }, rewriter) =>
   lowerAnyCall(call, operands, rewriter),
 );
 
+/** As `lowerCall`, through a pointer. */
 export const lowerCallIndirect = llvmPattern(func.CallIndirectOp, (call, { callee, callee_operands }, rewriter) =>
   lowerAnyCall(call, [callee, ...callee_operands], rewriter),
 );
 
+/** A function as a value is its address. */
 export const lowerConstant = llvmPattern(func.ConstantOp, ({ op, value, result }, _, rewriter) => {
   rewriter.replaceWithNew(op, llvm.AddressOfOp, {
     global_name: value,
@@ -90,6 +93,7 @@ export const lowerConstant = llvmPattern(func.ConstantOp, ({ op, value, result }
   });
 });
 
+/** Several results leave as one struct. */
 export const lowerReturn = llvmPattern(func.ReturnOp, ({ op, operands: originals }, { operands }, rewriter) => {
   const bare = usesBarePointers(rewriter, op.parentOp);
   const types = typesOf(originals);

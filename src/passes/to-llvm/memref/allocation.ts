@@ -8,6 +8,7 @@ import { describeBuffer, rowMajorLayout } from "./buffers.ts";
 import { allocateOnHeap, freeOnHeap } from "./heap.ts";
 import { rankedDescriptor } from "./queries.ts";
 
+/** A call of the allocator, and a row-major descriptor of what it gives. */
 export const lowerAlloc = llvmPattern(
   memref.AllocOp,
   ({ op, memref: { type }, alignment }, { dynamicSizes }, rewriter) => {
@@ -23,6 +24,7 @@ export const lowerAlloc = llvmPattern(
   },
 );
 
+/** An `llvm.alloca`, which is both the allocated and the aligned pointer. */
 export const lowerAlloca = llvmPattern(
   memref.AllocaOp,
   ({ op, memref: { type }, alignment }, { dynamicSizes }, rewriter) => {
@@ -38,6 +40,7 @@ export const lowerAlloca = llvmPattern(
   },
 );
 
+/** Frees the allocated pointer, which any view of the buffer still has. */
 export const lowerDealloc = llvmPattern(memref.DeallocOp, ({ op, memref: { type } }, { memref: buffer }, rewriter) => {
   freeOnHeap(rewriter, rankedDescriptor(rewriter, type, buffer).allocatedPtr(rewriter));
   rewriter.erase(op);

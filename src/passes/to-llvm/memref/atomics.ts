@@ -2,10 +2,10 @@ import * as arith from "../../../dialects/arith/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import {
+  elementWidth,
   InsertionPoint,
   IntegerAttr,
   IntegerType,
-  isScalarType,
   NO_MATCH,
   powerOfTwoCeiling,
   type Type,
@@ -43,13 +43,9 @@ const WIDEST_WORD = 128;
 /** Computes an element's new value, at the end of a block. It may add blocks. */
 type Update = (current: Value) => Value;
 
-function widthOf(type: Type): number {
-  return isScalarType(type) ? type.width : 0;
-}
-
 /** The integer that fills the memory of an element: `i8` for `i1`, and `i128` for `f80`. */
 function wordFor(type: Type): IntegerType {
-  return IntegerType.get(type.context, powerOfTwoCeiling(Math.max(8, widthOf(type))));
+  return IntegerType.get(type.context, powerOfTwoCeiling(Math.max(8, elementWidth(type))));
 }
 
 function bitcast(rewriter: LLVMRewriter, arg: Value, res: Type): Value {
@@ -62,7 +58,7 @@ function bitcast(rewriter: LLVMRewriter, arg: Value, res: Type): Value {
  */
 function compareExchangeLoop(rewriter: LLVMRewriter, ptr: Value, type: Type, update: Update): Value {
   const word = wordFor(type);
-  const bits = IntegerType.get(type.context, widthOf(type));
+  const bits = IntegerType.get(type.context, elementWidth(type));
   const elementIn = (value: Value): Value => bitcast(rewriter, resizeInteger(rewriter, value, bits, "unsigned"), type);
 
   const exit = splitBlock(rewriter);
@@ -104,7 +100,7 @@ function updateUnderLock(rewriter: LLVMRewriter, address: Value, type: Type, upd
 }
 
 function updateAtomically(rewriter: LLVMRewriter, address: Value, type: Type, update: Update): Value {
-  if (widthOf(type) <= WIDEST_WORD) return compareExchangeLoop(rewriter, address, type, update);
+  if (elementWidth(type) <= WIDEST_WORD) return compareExchangeLoop(rewriter, address, type, update);
   // An update may add blocks, so it needs the end of one.
   const exit = splitBlock(rewriter);
   const previous = updateUnderLock(rewriter, address, type, update);
@@ -112,6 +108,7 @@ function updateAtomically(rewriter: LLVMRewriter, address: Value, type: Type, up
   return previous;
 }
 
+/** One `llvm.atomicrmw` where LLVM has the update for the type, and a loop otherwise. */
 export const lowerAtomicRMW = llvmPattern(
   memref.AtomicRMWOp,
   (atomic, { value, memref: buffer, indices }, rewriter) => {
@@ -120,7 +117,7 @@ export const lowerAtomicRMW = llvmPattern(
     // MLIR has no lowering of the products here.
     if (!bin_op && !rewriter.converter.options.lean) return NO_MATCH;
     const ptr = elementAddress(rewriter, atomic.memref.type, new MemRefDescriptor(buffer), indices);
-    const width = widthOf(value.type);
+    const width = elementWidth(value.type);
     // A float that LLVM lacks has become an integer.
     const isNative = original.type === value.type || kind === "assign";
     if (bin_op && isNative && width <= 64 && width === wordFor(value.type).width) {
@@ -136,6 +133,7 @@ export const lowerAtomicRMW = llvmPattern(
   },
 );
 
+/** The body, which may be several blocks by now, becomes that of a compare-exchange loop. */
 export const lowerGenericAtomicRMW = llvmPattern(
   memref.GenericAtomicRMWOp,
   (atomic, { memref: buffer, indices }, rewriter) => {

@@ -8,6 +8,7 @@ import { stackSlot } from "../stack-slots.ts";
 import { POINTER_SIZE, StoredDescriptor, UnrankedMemRefDescriptor } from "../unranked-descriptor.ts";
 import { indexValue } from "./buffers.ts";
 
+/** Ranked memrefs share one descriptor; an unranked one points at a copy of it on the stack. */
 export const lowerCast = llvmPattern(
   memref.CastOp,
   ({ op, source: { type: from }, dest: { type: to } }, { source }, rewriter) => {
@@ -53,6 +54,7 @@ function castUnrankedSpace(rewriter: LLVMRewriter, source: UnrankedMemRefDescrip
   return value;
 }
 
+/** A descriptor with both pointers cast to the other address space. */
 export const lowerMemorySpaceCast = llvmPattern(
   memref.MemorySpaceCastOp,
   ({ op, source: original, dest: { type } }, { source }, rewriter) => {
@@ -76,6 +78,7 @@ function assume(rewriter: LLVMRewriter, cond: Value, tag: string, operands: read
   });
 }
 
+/** An `llvm.intr.assume` about the address of the first element. */
 export const lowerAssumeAlignment = llvmPattern(
   memref.AssumeAlignmentOp,
   ({ op, result, alignment }, { memref: buffer }, rewriter) => {
@@ -85,6 +88,7 @@ export const lowerAssumeAlignment = llvmPattern(
   },
 );
 
+/** An `llvm.intr.assume` of separate storage for each pair of buffers. */
 export const lowerDistinctObjects = llvmPattern(memref.DistinctObjectsOp, ({ op, results }, { operands }, rewriter) => {
   if (operands.length > 1) {
     const starts = operands.map((buffer, i) =>

@@ -122,6 +122,7 @@ function copyWithRuntime(rewriter: LLVMRewriter, source: Side, target: Side): vo
   rewriter.create(llvm.StackRestoreOp, { ptr });
 }
 
+/** One `memcpy` if both sides are without gaps; otherwise loops, or a call of the runtime. */
 export const lowerCopy = llvmPattern(memref.CopyOp, (copy, operands, rewriter) => {
   const source = { type: copy.source.type, value: operands.source };
   const target = { type: copy.target.type, value: operands.target };

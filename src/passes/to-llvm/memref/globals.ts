@@ -28,6 +28,7 @@ function initialValue(value: Attribute, rank: number): Attribute {
   return dense.scalarsPerElement === 1 ? dense.at(0) : ArrayAttr.get(value.context, dense.toArray());
 }
 
+/** An `llvm.mlir.global` of nested arrays. */
 export const lowerGlobal = llvmPattern(memref.GlobalOp, (global, _, rewriter) => {
   const { op, sym_name, sym_visibility = "public", type, initial_value: value, constant, alignment } = global;
   const { converter } = rewriter;
@@ -52,6 +53,7 @@ export const lowerGlobal = llvmPattern(memref.GlobalOp, (global, _, rewriter) =>
   rewriter.erase(op);
 });
 
+/** A row-major descriptor of the global's storage. */
 export const lowerGetGlobal = llvmPattern(memref.GetGlobalOp, ({ op, name, result: { type } }, _, rewriter) => {
   const { converter } = rewriter;
   if (!memref.hasIdentityLayout(type)) return NO_MATCH;

@@ -17,6 +17,7 @@ export function rankedDescriptor(
   return new UnrankedMemRefDescriptor(value).ranked(rewriter, rewriter.converter.elementPointerType(type));
 }
 
+/** A constant or a field of the descriptor; for a position known only at run time, a load. */
 export const lowerDim = llvmPattern(memref.DimOp, (dim, { source, index }, rewriter) => {
   const { type } = dim.source;
   const position = Number(
@@ -28,6 +29,7 @@ export const lowerDim = llvmPattern(memref.DimOp, (dim, { source, index }, rewri
   else rewriter.replace(dim, indexValue(rewriter, type.shape[position]));
 });
 
+/** A constant, unless the memref is unranked. */
 export const lowerRank = llvmPattern(memref.RankOp, ({ op, memref: { type } }, { memref: buffer }, rewriter) => {
   rewriter.replace(
     op,
@@ -35,6 +37,7 @@ export const lowerRank = llvmPattern(memref.RankOp, ({ op, memref: { type } }, {
   );
 });
 
+/** The aligned pointer as an integer, without the offset. */
 export const lowerExtractAlignedPointer = llvmPattern(
   memref.ExtractAlignedPointerAsIndexOp,
   (extract, { source }, rewriter) => {
@@ -43,6 +46,7 @@ export const lowerExtractAlignedPointer = llvmPattern(
   },
 );
 
+/** The fields of the descriptor, with its two pointers as a memref of rank 0. */
 export const lowerExtractStridedMetadata = llvmPattern(
   memref.ExtractStridedMetadataOp,
   (extract, { source }, rewriter) => {

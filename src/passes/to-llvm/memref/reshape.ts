@@ -94,6 +94,7 @@ function reshapeToUnranked(
   return value;
 }
 
+/** A row-major descriptor whose sizes are read from the shape operand. */
 export const lowerReshape = llvmPattern(memref.ReshapeOp, (reshape, { source, shape }, rewriter) => {
   const { type } = reshape.result;
   const sizes = new MemRefDescriptor(shape, reshape.shape.type);

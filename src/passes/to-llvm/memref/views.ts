@@ -23,6 +23,7 @@ export function startView(
   return view;
 }
 
+/** Keeps the pointers, and takes all else from the op. */
 export const lowerReinterpretCast = llvmPattern(memref.ReinterpretCastOp, (cast, operands, rewriter) => {
   const view = startView(rewriter, cast.result.type, cast.source.type, operands.source);
   const strides = mergeMixed(cast.static_strides, operands.strides);
@@ -34,6 +35,7 @@ export const lowerReinterpretCast = llvmPattern(memref.ReinterpretCastOp, (cast,
   rewriter.replace(cast, view.value);
 });
 
+/** Permutes the sizes and strides; no element moves. */
 export const lowerTranspose = llvmPattern(memref.TransposeOp, (transpose, { in: input }, rewriter) => {
   const { permutation, result } = transpose;
   if (permutation.isIdentity) return rewriter.replace(transpose, input);
