@@ -10,10 +10,7 @@ import { newSite, pointerBits, recordOf, withAllocated } from "./records.ts";
 const FAIL = "memrefFail";
 
 function toWord(rewriter: LLVMRewriter, arg: Value): Value {
-  const res = rewriter.context.i64;
-  return rewriter.converter.indexType.width < 64
-    ? rewriter.value(llvm.SExtOp, { arg, res })
-    : resizeInteger(rewriter, arg, res, "unsigned");
+  return resizeInteger(rewriter, arg, rewriter.context.i64, "signed");
 }
 
 function callFail(rewriter: LLVMRewriter, operands: readonly Value[]): void {
