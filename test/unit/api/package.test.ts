@@ -1,7 +1,7 @@
 // The files that npm packs, in a folder with no other package: an installation without LLVM.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -18,6 +18,7 @@ const listing = execFileSync("npm", ["pack", "--dry-run", "--json", "--ignore-sc
 for (const { path } of JSON.parse(listing)[0].files) cpSync(join(root, path), join(installed, path));
 
 const node = (...args) => spawnSync(process.execPath, args, { cwd: folder, encoding: "utf8" });
+const { bin } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
 const hello = join(installed, "examples/hello.mlir");
 
 test("the install step succeeds, and says how to add native code", () => {
@@ -27,8 +28,8 @@ test("the install step succeeds, and says how to add native code", () => {
 });
 
 test("memref-opt works, and memref-run says what to install", () => {
-  assert.match(node(join(installed, "dist/memref-opt.js"), hello, "--lower-to-llvm").stdout, /llvm.func @main/);
-  const { status, stderr } = node(join(installed, "dist/memref-run.js"), hello);
+  assert.match(node(join(installed, bin["memref-opt"]), hello, "--lower-to-llvm").stdout, /llvm.func @main/);
+  const { status, stderr } = node(join(installed, bin["memref-run"]), hello);
   assert.equal(status, 1);
   assert.match(stderr, /^memref-run: error: native code needs .*llvm-14-dev/s);
 });
