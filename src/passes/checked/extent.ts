@@ -26,7 +26,9 @@ export function reachOf(c: Checker, { sizes, strides }: Layout, direction: 1 | -
 
 /** The bytes from the aligned pointer to the end of the last element of a layout that is not empty. */
 export function endOf(c: Checker, layout: Layout, elementType: Type): Mixed {
-  return c.saturatingProduct([c.saturatingSum([layout.offset, reachOf(c, layout, 1), 1]), elementBytes(elementType)]);
+  const { offset } = layout;
+  const end = c.add(c.saturatingSum([c.max(offset, 0), reachOf(c, layout, 1), 1]), c.min(offset, 0));
+  return c.saturatingProduct([c.max(end, 0), elementBytes(elementType)]);
 }
 
 /** The bytes from a memref's aligned pointer to the end of its last element. Without strides, it is taken to have no gaps. */

@@ -75,6 +75,12 @@ test("memrefs from JavaScript, and for it, raise no alarm", async () => {
       call @look(%copy) : (memref<?xi32>) -> ()
       return %copy : memref<?xi32>
     }
+    func.func @next(%row: memref<?xi32, strided<[-1]>>) -> i32 {
+      %cell = memref.reinterpret_cast %row to offset: [0], sizes: [2], strides: [-1]
+        : memref<?xi32, strided<[-1]>> to memref<2xi32, strided<[-1]>>
+      %second = affine.load %cell[1] : memref<2xi32, strided<[-1]>>
+      return %second : i32
+    }
     func.func @same(%row: memref<?xi32>) -> memref<?xi32> {
       return %row : memref<?xi32>
     }`;
@@ -84,7 +90,12 @@ test("memrefs from JavaScript, and for it, raise no alarm", async () => {
     look: ({ data }: { data: Int32Array }) => void seen.push(...data),
   };
   type View = { data: Int32Array };
-  type Functions = { copy(from: Int32Array): View[]; round_trip(): View; same(row: Int32Array): View };
+  type Functions = {
+    copy(from: Int32Array): View[];
+    round_trip(): View;
+    next(view: object): number;
+    same(row: Int32Array): View;
+  };
   const module = await compile<Functions>(text, { checked: true, imports });
   const { copy, round_trip, same } = module.functions;
   const row = Int32Array.of(1, 2, 3);
@@ -95,5 +106,6 @@ test("memrefs from JavaScript, and for it, raise no alarm", async () => {
     );
   assert.deepEqual([...round_trip().data, ...seen], [4, 5, 4, 5]);
   assert.equal(same(row).data, row);
+  assert.equal(module.functions.next({ data: row, shape: [3], stride: [-1], offset: 2 }), 2);
   module.dispose();
 });

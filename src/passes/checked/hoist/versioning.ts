@@ -6,7 +6,16 @@
 // at the very access, after the same effects as ever.
 import * as checked from "../../../dialects/checked/index.ts";
 import * as scf from "../../../dialects/scf/index.ts";
-import { Builder, InsertionPoint, IRMapping, type Operation, SKIP } from "../../../ir/index.ts";
+import {
+  Builder,
+  InsertionPoint,
+  IRMapping,
+  isEffectFree,
+  isScalarType,
+  isSpeculatable,
+  type Operation,
+  SKIP,
+} from "../../../ir/index.ts";
 import { scfForallToParallel } from "../../loops/forall.ts";
 import { cse } from "../../transforms/cse.ts";
 import { loopInvariantCodeMotion } from "../../transforms/licm.ts";
@@ -55,9 +64,20 @@ function outermostLoops(parent: Operation): Operation[] {
   return loops;
 }
 
+/** Unlike LICM, this also reaches into branches, where checks ask for sizes. It moves only what gives a number. */
+function hoistScalars(loop: Operation): void {
+  loop.walk((op) => {
+    if (op.regions.length > 0 || op.results.length !== 1 || !isScalarType(op.results[0].type)) return;
+    const isInvariant = op.operands.every((operand) => !loop.contains(operand.region?.parentOp));
+    if (isInvariant && isEffectFree(op) && isSpeculatable(op)) op.moveBefore(loop);
+  });
+}
+
 /** Hoists the checks inside `root` out of as many loops as it can. */
 export function hoistChecks(root: Operation): void {
-  for (const pass of [scfForallToParallel(), loopInvariantCodeMotion(), cse()]) pass.run(root);
+  for (const pass of [scfForallToParallel(), loopInvariantCodeMotion()]) pass.run(root);
+  root.walkPostOrder((op) => isLoop(op) && hoistScalars(op));
+  cse().run(root);
   const nests = outermostLoops(root);
   for (const nest of nests) if (!versionNest(nest)) nests.push(...outermostLoops(nest));
   // This also erases what only the hoisted checks used.

@@ -59,6 +59,14 @@ function capacityOf(c: Checker, source: Value): Mixed {
   return recorded ? c.select(c.compare(recorded, "slt", 0), shown, recorded) : -1;
 }
 
+/** The lowest offset that is known to be in the buffer. Another's memref with negative strides may reach below 0. */
+function floorOf(c: Checker, source: Value): Mixed {
+  const root = memref.underlyingBuffer(source);
+  if (!root.is(MemRefType) || !root.type.strided || memref.hasIdentityLayout(root.type)) return 0;
+  const layout = metadataOf(c.b, root);
+  return c.min(c.sub(layout.offset, reachOf(c, layout, -1)), 0);
+}
+
 /** The bytes by which `memref.view` ops have moved the aligned pointer of `source` into its buffer. */
 function shiftOf(c: Checker, source: Value): Mixed {
   let shift: Mixed = 0;
@@ -74,10 +82,12 @@ function checkReinterpretCast(cast: ViewOf<typeof memref.ReinterpretCastOp>, c: 
   const { offsets, sizes, strides } = memref.sliceOf(cast);
   const layout = { offset: offsets[0], sizes, strides };
   const shift = shiftOf(c, source);
+  const floor = floorOf(c, source);
   const whole = capacityOf(c, source);
   const capacity = shift === 0 ? whole : c.select(c.compare(whole, "slt", 0), -1, c.sub(whole, shift));
   const fits = c.all([
-    c.compare(reachOf(c, layout, -1), "sle", layout.offset),
+    c.compare(floor, "sle", layout.offset),
+    c.compare(reachOf(c, layout, -1), "ule", c.sub(layout.offset, floor)),
     c.compare(endOf(c, layout, result.type.elementType), "sle", capacity),
   ]);
   c.require("bad_view", c.noneNegative(sizes), message`a view cannot have the sizes ${sizes}`);
