@@ -81,7 +81,7 @@ export function runProgram(module: Operation, options: ProgramOptions): void {
   });
   const slots = new Slots(convention.slotCount);
   invokeAsProgram(code.entryPoints[0], slots, options.crashMessage);
-  code.runDestructors();
   const values = convention.outputs.read(slots, new CallerMemory());
   endProgram(values.map((value, i) => `${formatResult(value, convention.signature.results[i].type)}\n`).join(""));
+  code.runDestructors();
 }
