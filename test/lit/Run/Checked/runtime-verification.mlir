@@ -5,11 +5,11 @@
 // CHECK-LABEL: @fill
 func.func @fill(%from: memref<?xf32>, %to: memref<?xf32>) {
   // CHECK: cf.assert {{.*}} 'linalg.copy' failed a run-time check
-  // CHECK-NEXT: linalg.copy
+  // CHECK-NEXT: linalg.copy ins
   linalg.copy ins(%from : memref<?xf32>) outs(%to : memref<?xf32>)
   affine.for %i = 0 to 4 {
     // CHECK: cf.assert
-    // CHECK-NEXT: affine.load
+    // CHECK-NEXT: affine.load %
     // FAILS: runtime-verification.mlir:[[@LINE+1]]:10: 'affine.load' failed a run-time check: index [?] is outside memref<?xf32>
     %v = affine.load %from[%i + 1] : memref<?xf32>
   }
