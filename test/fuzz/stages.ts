@@ -58,8 +58,9 @@ export function runStages(input: string | Uint8Array, random: Random, enter: (st
   };
   if (random.oneIn(6)) {
     const optLevel = random.pick([0, 0, 0, 3] as const);
-    enter(`translation -O${optLevel}`);
-    consume(buildUnit(module, { optLevel }), (unit) => {
+    const [checked, fastMath, debugInfo] = [3, 4, 4].map((chances) => random.oneIn(chances));
+    enter(`translation -O${optLevel}${checked ? " --checked" : ""}`);
+    consume(buildUnit(module, { optLevel, checked, fastMath, debugInfo }), (unit) => {
       enter(`code generation -O${optLevel}`);
       emitUnit(unit, "object", { optLevel });
     });

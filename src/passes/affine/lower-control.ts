@@ -5,7 +5,10 @@ import * as scf from "../../dialects/scf/index.ts";
 import * as ub from "../../dialects/ub/index.ts";
 import {
   type Builder,
+  CompileError,
   InsertionPoint,
+  IntegerType,
+  opError,
   Region,
   type RewritePattern,
   type Rewriter,
@@ -84,6 +87,10 @@ const lowerParallel = rewritePattern(affine.AffineParallelOp, (loop, b) => {
     b.replace(loop, terminator.operands);
     return b.erase(terminator);
   }
+  const signed = loop.results.find(
+    ({ type }, i) => reductions[i] !== "assign" && type instanceof IntegerType && !type.isSignless,
+  );
+  if (signed) throw new CompileError(opError(loop.op, `reduces ${signed.type}, but arith has only signless integers`));
   const { lower, upper } = affine.boundsOfParallel(loop);
   const starts = affine.inGroups(lower.map.results, loop.lowerBoundsGroups);
   const ends = affine.inGroups(upper.map.results, loop.upperBoundsGroups);

@@ -1,6 +1,7 @@
 import { floatTypeOf } from "../../dialects/arith/evaluate/elementwise.ts";
 import * as arith from "../../dialects/arith/index.ts";
 import * as func from "../../dialects/func/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import {
@@ -13,6 +14,7 @@ import {
   type Operation,
   type OpInfo,
   opError,
+  sameElements,
   typesOf,
   type Value,
   VectorType,
@@ -38,11 +40,16 @@ const IN_LIBM: readonly OpInfo[] = [
 const RENAMED: Readonly<Record<string, string>> = { "math.absf": "fabs", "math.powf": "pow" };
 const SUFFIXES: Partial<Record<FloatName, string>> = { f32: "f", f64: "", f80: "l", f128: "f128" };
 
+function hasSignature(symbol: Operation, { inputs, results }: FunctionType): boolean {
+  const type = (func.FuncOp.match(symbol) ?? llvm.LLVMFuncOp.match(symbol))?.function_type;
+  return type !== undefined && sameElements(type.inputs, inputs) && sameElements(type.results, results);
+}
+
 function declare(rewriter: ConversionRewriter, user: Operation, name: string, type: FunctionType): void {
   const table = rewriter.symbols.around(user);
   if (!table) throw new CompileError(opError(user, `needs a module in which to declare '${name}'`));
   const existing = table.lookup(name);
-  if (existing && (func.FuncOp.match(existing)?.function_type ?? type) !== type)
+  if (existing && !hasSignature(existing, type))
     throw new CompileError(
       opError(user, `needs the C library's '${name}', but the module gives that name another type`),
     );

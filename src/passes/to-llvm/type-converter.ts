@@ -95,7 +95,7 @@ export class LLVMTypeConverter extends TypeConverter {
     if (type instanceof ComplexType) return this.structOf([type.elementType, type.elementType]);
     if (type instanceof VectorType) return this.convertVector(type);
     if (isMemRefType(type)) return this.convertMemRef(type);
-    return llvm.isCompatibleType(type) ? type : undefined;
+    return llvm.isCompatibleType(type) && llvm.primitive.test(type) ? type : undefined;
   }
 
   private structOf(fields: readonly Type[]): Type | undefined {

@@ -130,3 +130,14 @@ test("both forms of text are read back, and broken invariants are refused", () =
   assert.throws(broken("array<i32: 1, 2, 0>", "array<i32: 1, 0, 2>"), /cannot have 2 operands for 'bias'/);
   assert.throws(broken("depth = 2 : i64", "depth = 2 : i8"), /needs 'depth' to be an i64 attribute/);
 });
+
+test("a written type is checked against a fixed one, also without the verifier", () => {
+  const text = `func.func @f(%m: memref<f32>) {
+    %0 = memref.extract_aligned_pointer_as_index %m : memref<f32> -> i32
+    return
+  }`;
+  assert.throws(
+    () => api.parseModule(context, text, { verify: false }),
+    /2:10: error: .* needs result 'aligned_pointer' to be index, but it is i32/,
+  );
+});

@@ -28,17 +28,18 @@ export class ParsedParts {
     this.resultTypes = new Array(info.results.fields.length);
   }
 
+  /** Files `entries` under the field that `name` stands for, and gives that; or shares them out among all fields. */
   private distribute<T>(
     list: "operands" | "results",
     name: string,
     entries: readonly T[],
     into: (readonly T[] | undefined)[],
-  ): void {
+  ): ValueField | undefined {
     const fields = list === "operands" ? this.info.operands : this.info.results;
     const field = name === ALL ? undefined : fields.find(name);
     if (field) {
       into[field.position] = entries;
-      return;
+      return field;
     }
     const segments =
       list === "operands" && fields.flexibleCount > 1
@@ -47,6 +48,7 @@ export class ParsedParts {
     const fits = segments ? segments.reduce((a, b) => a + b) === entries.length : fields.accepts(entries.length);
     if (!fits) this.parser.failOp(`cannot have ${count(entries.length, list.slice(0, -1))}`);
     for (const each of fields.fields) into[each.position] = fields.slice(each, entries, segments);
+    return undefined;
   }
 
   setOperands({ name }: Parts, names: readonly ValueName[]): void {
@@ -54,8 +56,11 @@ export class ParsedParts {
   }
 
   setTypes({ list, name }: Parts, types: readonly Type[]): void {
-    if (list === "operands") this.distribute(list, name, types, this.operandTypes);
-    else this.distribute("results", name, types, this.resultTypes);
+    const side = list === "operands" ? list : "results";
+    const rule = this.distribute(side, name, types, side === "operands" ? this.operandTypes : this.resultTypes)?.rule;
+    const misfit = rule?.fixed && types.find((type) => !rule.test(type));
+    if (misfit)
+      this.parser.failOp(`needs ${side.slice(0, -1)} '${name}' to be ${rule.description}, but it is ${misfit}`);
   }
 
   getOperands({ name }: Parts): readonly ValueName[] {

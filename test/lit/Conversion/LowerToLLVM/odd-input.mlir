@@ -23,3 +23,27 @@ func.func private @f() attributes {alignment = "wide"}
 
 // expected-error @+1 {{cannot take or return index}}
 "llvm.func"() <{function_type = !llvm.func<void (index)>, sym_name = "f"}> ({}) : () -> ()
+
+// -----
+
+func.func private @cbrt()
+func.func @f(%x: f64) -> f64 {
+  // expected-error @+1 {{needs the C library's 'cbrt', but the module gives that name another type}}
+  %0 = math.cbrt %x : f64
+  return %0 : f64
+}
+
+// -----
+
+func.func @f(%x: si32) -> si32 {
+  // expected-error @+1 {{reduces si32, but arith has only signless integers}}
+  %0 = affine.parallel (%i) = (0) to (4) reduce ("maxs") -> si32 {
+    affine.yield %x : si32
+  }
+  return %0 : si32
+}
+
+// -----
+
+// expected-error @+1 {{!llvm.void}}
+func.func private @f(!llvm.void)
