@@ -65,8 +65,12 @@ function buildScripts() {
 function writeCommand(tool) {
   const launcher = `#!/usr/bin/env node\nrequire("./launcher.cjs").launch("${tool}");\n`;
   writeFileSync(`dist/bin/${tool}.cjs`, launcher, { mode: 0o755 });
-  const warmUp = `const script = require("./dist/bin/launcher.cjs").launch("${tool}", { useCache: false });
+  // V8 would note which functions it compiled to machine code here, and compile them at their first call in every run.
+  const warmUp = `const { setFlagsFromString } = require("node:v8");
+    setFlagsFromString("--no-sparkplug");
+    const script = require("./dist/bin/launcher.cjs").launch("${tool}", { useCache: false });
     process.on("exit", () => {
+      setFlagsFromString("--sparkplug");
       require("node:fs").writeFileSync("dist/bin/${tool}.cache", script.createCachedData());
       process.exitCode = 0;
     });`;

@@ -109,7 +109,7 @@ interface Job {
   readonly dialects: readonly Dialect[];
   readonly pipeline: PassManager;
   readonly printing: PassInstrumentation;
-  readonly timer: PassTimer;
+  readonly timer: PassTimer | undefined;
 }
 
 function transform(
@@ -122,10 +122,14 @@ function transform(
     allowUnregisteredDialects: flags["allow-unregistered-dialect"],
     onDiagnostic,
   });
+  const measure = <T>(name: string, step: () => T): T => (timer ? timer.measure(name, step) : step());
   const steps = (): Chunk[] => {
-    const module = timer.measure("Parser", () => readModule(context, input.source, input));
-    pipeline.run(module, { verifyEach: flags["verify-each"], instrumentations: [printing, timer] });
-    return timer.measure("Output", () =>
+    const module = measure("Parser", () => readModule(context, input.source, input));
+    pipeline.run(module, {
+      verifyEach: flags["verify-each"],
+      instrumentations: timer ? [printing, timer] : [printing],
+    });
+    return measure("Output", () =>
       flags["emit-bytecode"] ? [writeBytecode(module)] : [...printChunks(module, printOptions(flags)), "\n"],
     );
   };
@@ -160,7 +164,7 @@ void runTool(COMMAND.name, async () => {
     dialects,
     pipeline: buildPipeline(commandLine, registry),
     printing: irPrinting(flags, registry),
-    timer: new PassTimer(),
+    timer: flags["mlir-timing"] ? new PassTimer() : undefined,
   };
   if (flags["dump-pass-pipeline"]) process.stderr.write(`${job.pipeline}\n`);
   const pieces = splitInput(await readInput(commandLine.input), flags["split-input-file"]);
@@ -176,5 +180,5 @@ void runTool(COMMAND.name, async () => {
     flags.o ?? "-",
     outputs.flatMap((chunks, i) => (i > 0 ? [separator, ...chunks] : chunks)),
   );
-  if (flags["mlir-timing"]) process.stderr.write(job.timer.report());
+  if (job.timer) process.stderr.write(job.timer.report());
 });

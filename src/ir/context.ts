@@ -1,4 +1,5 @@
-import { DictionaryAttr, UnitAttr } from "./builtin/attributes.ts";
+import { DictionaryAttr, type IntegerAttr, UnitAttr } from "./builtin/attributes.ts";
+import type { DenseArrayAttr } from "./builtin/dense.ts";
 import { builtin } from "./builtin/ops.ts";
 import { FloatType, IndexType, IntegerType, NoneType } from "./builtin/types.ts";
 import type { Dialect } from "./declare/dialect.ts";
@@ -23,6 +24,9 @@ export class Context {
   uniquedCount = 0;
   /** For the verifier alone. */
   readonly validSignatures: ValidSignatures = new ValidSignatures();
+  /** Small numbers and short arrays of them, which lowerings ask for all the time, by a code that is quicker than a key. */
+  readonly smallIntegers = new Map<number, IntegerAttr>();
+  readonly shortArrays = new Map<number, DenseArrayAttr>();
   private readonly uniquer = new Uniquer();
   private readonly dialectsByName = new Map<string, Dialect>();
   private readonly unregisteredOps = new Map<string, OpInfo>();

@@ -16,6 +16,13 @@ export const NONE: readonly never[] = [];
 /** An op's inherent attributes, in the order of its declaration. Never changed in place, so ops can share one. */
 export type Properties = readonly (Attribute | undefined)[];
 
+/** `properties.with(slot, value)`, for which V8 has only a slow path. */
+export function withProperty(properties: Properties, slot: number, value: Attribute | undefined): Properties {
+  const changed = properties.slice();
+  changed[slot] = value;
+  return changed;
+}
+
 /** Tells a walk not to enter the op's regions. */
 export const SKIP: unique symbol = Symbol("skip");
 
@@ -113,7 +120,7 @@ export class Operation {
   setAttribute(name: string, value: Attribute | undefined): void {
     const slot = this.info.propertySlot(name);
     if (slot < 0) this.attributes = this.attributes.with(name, value);
-    else this.properties = this.properties.with(slot, value);
+    else this.properties = withProperty(this.properties, slot, value);
   }
 
   get parentRegion(): Region | undefined {

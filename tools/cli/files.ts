@@ -94,8 +94,9 @@ function replaceFile(path: string, chunks: readonly Chunk[]): void {
   try {
     writeChunks(scratch, chunks, existing?.mode);
     renameSync(scratch, target);
-  } finally {
+  } catch (error) {
     rmSync(scratch, { force: true });
+    throw error;
   }
 }
 

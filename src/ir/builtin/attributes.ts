@@ -26,7 +26,14 @@ export class IntegerAttr extends Attribute<[IntegerType | IndexType, bigint]> {
   readonly value: bigint = this.key[1];
 
   static get(type: IntegerType | IndexType, value: bigint | number): IntegerAttr {
-    return type.context.unique(IntegerAttr, [type, wrapInteger(type, BigInt(value))]);
+    const { context } = type;
+    const number = Number(value);
+    const code = number === (number & 0xffff) ? type.id * 2 ** 16 + number : undefined;
+    const known = code === undefined ? undefined : context.smallIntegers.get(code);
+    if (known) return known;
+    const attribute = context.unique(IntegerAttr, [type, wrapInteger(type, BigInt(value))]);
+    if (code !== undefined) context.smallIntegers.set(code, attribute);
+    return attribute;
   }
 
   static bool(context: Context, value: boolean): IntegerAttr {

@@ -29,6 +29,18 @@ function spellScalar(type: ScalarType, bits: bigint): string {
   return String(type.width === 1 ? bits !== 0n : wrapInteger(type, bits));
 }
 
+/** A number that stands for up to four values below 16 and their type, such as a position in a struct. */
+function shortArrayCode(type: Type, values: readonly (number | bigint)[]): number | undefined {
+  if (values.length > 4) return undefined;
+  let code = 1;
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (typeof value !== "number" || value !== (value & 15)) return undefined;
+    code = code * 16 + value;
+  }
+  return type.id * 2 ** 17 + code;
+}
+
 /** `array<i64: 1, 2, 3>` */
 export class DenseArrayAttr extends Attribute<[IntegerType | FloatType, readonly (number | bigint)[]]> {
   readonly kind = "builtin.dense_array";
@@ -39,10 +51,15 @@ export class DenseArrayAttr extends Attribute<[IntegerType | FloatType, readonly
 
   /** `values` holds integers in the type's range, or the bits of floats. */
   static get(elementType: IntegerType | FloatType, values: readonly (number | bigint)[]): DenseArrayAttr {
+    const { context } = elementType;
+    const code = shortArrayCode(elementType, values);
+    const known = code === undefined ? undefined : context.shortArrays.get(code);
+    if (known) return known;
     const normalize = (value: number | bigint): number | bigint =>
       Number.isSafeInteger(Number(value)) || BigInt(value) === BigInt(DYNAMIC) ? Number(value) : BigInt(value);
-    const normal = values.every(Number.isSafeInteger) ? values : values.map(normalize);
-    return elementType.context.unique(DenseArrayAttr, [elementType, normal]);
+    const attribute = context.unique(DenseArrayAttr, [elementType, values.map(normalize)]);
+    if (code !== undefined) context.shortArrays.set(code, attribute);
+    return attribute;
   }
 
   /** The exact integers, or the bits of the floats. */

@@ -6,7 +6,7 @@ import { DenseArrayAttr } from "../builtin/dense.ts";
 import type { Context } from "../context.ts";
 import { CompileError, opError } from "../diagnostics.ts";
 import type { Location } from "../location.ts";
-import { NONE, Operation, type Properties } from "../operation.ts";
+import { NONE, Operation, type Properties, withProperty } from "../operation.ts";
 import { Region } from "../region.ts";
 import type { Type } from "../type.ts";
 import type { Value } from "../value.ts";
@@ -108,7 +108,7 @@ export function buildOp(info: OpInfo, context: Context, loc: Location, parts: Un
   }
   if (info.segmentSlot >= 0) {
     const sizes = info.operands.fields.map(({ name }) => sizeOf(parts[name]));
-    properties = properties.with(info.segmentSlot, DenseArrayAttr.get(context.i32, sizes));
+    properties = withProperty(properties, info.segmentSlot, DenseArrayAttr.get(context.i32, sizes));
   }
 
   const operands = gather<Value>(info.operands, parts);

@@ -37,9 +37,12 @@ export function ownEffects(op: Operation): readonly Effect[] | undefined {
   const { effects } = op.info.declaration;
   if (!effects) return op.hasTrait(Trait.Pure) || op.hasTrait(Trait.RecursiveEffects) ? [] : undefined;
   if (typeof effects === "function") return effects(op.info.view(op));
-  return effects.flatMap(({ kind, field }): Effect[] =>
-    field === undefined ? [{ kind }] : op.info.valuesNamed(op, field).map((value) => ({ kind, value })),
-  );
+  const found: Effect[] = [];
+  for (const { kind, field } of effects) {
+    if (field === undefined) found.push({ kind });
+    else for (const value of op.info.valuesNamed(op, field)) found.push({ kind, value });
+  }
+  return found;
 }
 
 /** Whether the effects of `op` and of the ops that it runs are all known, and all pass `test`. */

@@ -263,10 +263,9 @@ export function denseArrayAttr(
       isNext: (parser) => parser.at("["),
       parse: (parser) => {
         const type = typeIn(parser.context);
-        return DenseArrayAttr.get(
-          type,
-          parser.list("[]", () => parser.integerOf(type)),
-        );
+        const element = (): number | bigint =>
+          (type.width >= 32 ? parser.smallInteger() : undefined) ?? parser.integerOf(type);
+        return DenseArrayAttr.get(type, parser.list("[]", element));
       },
       format: (values, _, attribute) =>
         `[${attribute instanceof DenseArrayAttr ? attribute.formatElements() : values}]`,

@@ -1,4 +1,4 @@
-import type { Operation } from "../operation.ts";
+import { type Operation, withProperty } from "../operation.ts";
 import type { Value } from "../value.ts";
 import type { OpInfo, PropertyField, ValueField } from "./op-info.ts";
 import { encodeProperty } from "./property-kinds.ts";
@@ -46,7 +46,8 @@ function propertyAccessor({ position, rule }: PropertyField): Accessor {
     },
     set(value: unknown): void {
       const { op } = this;
-      op.properties = op.properties.with(
+      op.properties = withProperty(
+        op.properties,
         position,
         value === undefined ? undefined : encodeProperty(rule, value, op.context),
       );

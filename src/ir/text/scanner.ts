@@ -8,6 +8,7 @@ const NEWLINE = 0x0a;
 const QUOTE = 0x22;
 const MINUS = 0x2d;
 const SLASH = 0x2f;
+const ZERO = 0x30;
 const LESS = 0x3c;
 const GREATER = 0x3e;
 const BACKSLASH = 0x5c;
@@ -216,6 +217,17 @@ export class Scanner {
     return this.take(this.endOfRun(DIGIT, this.offset));
   }
 
+  /** Takes a decimal number of up to nine digits, which most are, without making a string or a bigint of it. */
+  smallInteger(): number | undefined {
+    const { text, offset } = this;
+    const end = this.endOfRun(DIGIT, offset);
+    if (end === offset || end > offset + 9 || isIn(WORD, text.charCodeAt(end))) return undefined;
+    let value = 0;
+    for (let at = offset; at < end; at++) value = value * 10 + text.charCodeAt(at) - ZERO;
+    this.advanceTo(end);
+    return value;
+  }
+
   /** An integer of any size, with an optional sign. */
   bigInteger(): bigint {
     const start = this.offset;
@@ -229,6 +241,8 @@ export class Scanner {
   /** An integer that a JavaScript number holds exactly. */
   integer(): number {
     const start = this.offset;
+    const small = this.smallInteger();
+    if (small !== undefined) return small;
     const value = Number(this.bigInteger());
     return Number.isSafeInteger(value)
       ? value

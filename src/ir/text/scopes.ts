@@ -14,39 +14,41 @@ export interface ValueName {
 interface Definition {
   readonly values: readonly Value[];
   readonly offset: number;
+  readonly scope: RegionScope;
 }
 
-interface RegionScope {
-  readonly valueNames: string[];
+class RegionScope {
+  isOpen = true;
   /** `offset` is that of the first mention, until the block is defined. */
-  readonly blocks: Map<string, { block: Block; offset: number | undefined }>;
+  readonly blocks = new Map<string, { block: Block; offset: number | undefined }>();
 }
 
 /** Binds the names of values and blocks, which may be used above their definitions. */
 export class Scopes {
+  /** The latest definition of each name. It outlasts its region, because the next function has the same names. */
   private readonly defined = new Map<string, Definition>();
   /** Stand-ins for the values that have been used but not yet defined. */
   private readonly awaited = new Map<string, { use: ValueName; placeholder: Value }[]>();
-  private current: RegionScope = { valueNames: [], blocks: new Map() };
+  private current = new RegionScope();
 
   constructor(private readonly scanner: Scanner) {}
 
   /** Runs `parse` in the scope of a new region. */
   inRegion(parse: () => void): void {
     const outer = this.current;
-    this.current = { valueNames: [], blocks: new Map() };
+    this.current = new RegionScope();
     parse();
     for (const [name, { offset }] of this.current.blocks) {
       if (offset !== undefined) this.scanner.fail(`there is no block ${name} in this region`, offset);
     }
-    for (const name of this.current.valueNames) this.defined.delete(name);
+    this.current.isOpen = false;
     this.current = outer;
   }
 
   /** The value that a name stands for, which must have `type`. */
   resolve(use: ValueName, type: Type): Value {
     const definition = this.defined.get(use.name);
-    if (definition) return this.select(definition, use, type);
+    if (definition?.scope.isOpen) return this.select(definition, use, type);
     const waiting = this.awaited.get(use.name) ?? [];
     const earlier = waiting.find((entry) => entry.use.index === use.index && entry.placeholder.type === type);
     if (earlier) return earlier.placeholder;
@@ -77,15 +79,14 @@ export class Scopes {
 
   define({ name, offset }: ValueName, values: readonly Value[]): void {
     const earlier = this.defined.get(name);
-    if (earlier)
+    if (earlier?.scope.isOpen)
       this.scanner.fail(
         `${name} is defined twice`,
         offset,
         noteAt(this.scanner.locate(earlier.offset), "the first definition is here"),
       );
-    const definition = { values, offset };
+    const definition = { values, offset, scope: this.current };
     this.defined.set(name, definition);
-    this.current.valueNames.push(name);
     if (this.awaited.size === 0) return;
     for (const { use, placeholder } of this.awaited.get(name) ?? []) {
       placeholder.replaceAllUsesWith(this.select(definition, use, placeholder.type, offset));

@@ -34,8 +34,8 @@ export function metadataOf(b: Builder, source: Value<MemRefType>): StridedMetada
   };
 }
 
-function withDimensions(source: StridedMetadata, dims: readonly Dimension[]): StridedMetadata {
-  return { ...source, sizes: dims.map(({ size }) => size), strides: dims.map(({ stride }) => stride) };
+function withDimensions({ base, offset }: StridedMetadata, dims: readonly Dimension[]): StridedMetadata {
+  return { base, offset, sizes: dims.map(({ size }) => size), strides: dims.map(({ stride }) => stride) };
 }
 
 /** The metadata of a subview. */

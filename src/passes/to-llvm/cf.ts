@@ -24,11 +24,13 @@ const lowerBranch = llvmPattern(cf.BranchOp, ({ op, dest }, { destOperands }, re
 
 const lowerCondBranch = llvmPattern(
   cf.CondBranchOp,
-  ({ op, trueDest, falseDest, branch_weights }, operands, rewriter) => {
+  ({ op, trueDest, falseDest, branch_weights }, { condition, trueDestOperands, falseDestOperands }, rewriter) => {
     convertSuccessors(rewriter, op);
     const weights = branch_weights?.length ? branch_weights : undefined;
     rewriter.replaceWithNew(op, llvm.CondBrOp, {
-      ...operands,
+      condition,
+      trueDestOperands,
+      falseDestOperands,
       trueDest,
       falseDest,
       branch_weights: weights,
