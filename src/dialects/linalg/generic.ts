@@ -5,12 +5,10 @@ import {
   checkTypesMatch,
   confined,
   count,
-  DictionaryAttr,
   defineOp,
   i64Attr,
   index,
   type NamedAttribute,
-  type OpParser,
   optional,
   SEGMENT_SIZES,
   StringAttr,
@@ -19,6 +17,7 @@ import {
   typesOf,
   variadic,
 } from "../../ir/index.ts";
+import { parseIteratorTraits } from "../iterator-traits.ts";
 import { IteratorTypeAttr, indexingMapsAttr } from "./attributes.ts";
 import { insAndOuts, mergeAttributes, parseInsAndOuts, printInsAndOuts, structuredBehavior } from "./common.ts";
 import { Structured, scalarTypeOf } from "./structured.ts";
@@ -50,22 +49,6 @@ export const IndexOp = defineOp("linalg.index", {
   },
 });
 
-/** The leading dictionary of a `linalg.generic`, where iterator types may be written as strings. */
-function parseTraits(parser: OpParser): DictionaryAttr {
-  const { context, offset } = parser;
-  const traits = parser.attribute();
-  if (!(traits instanceof DictionaryAttr)) return parser.fail("expected a dictionary of attributes", offset);
-  const written = traits.get("iterator_types");
-  if (!(written instanceof ArrayAttr)) return parser.fail("expected a list of 'iterator_types' here", offset);
-  const iterators = written.elements.map((element) => {
-    if (!(element instanceof StringAttr)) return element;
-    if (element.value === "parallel" || element.value === "reduction")
-      return IteratorTypeAttr.encode(element.value, context);
-    return parser.fail(`an iterator type is "parallel" or "reduction", not ${element}`);
-  });
-  return traits.with("iterator_types", ArrayAttr.get(context, iterators));
-}
-
 export const GenericOp = defineOp("linalg.generic", {
   summary: "Runs a body on the elements that affine maps pick from each operand, for each point of a loop nest.",
   ...insAndOuts,
@@ -78,7 +61,7 @@ export const GenericOp = defineOp("linalg.generic", {
   },
   argumentNames: ({ inputs, outputs }) => [...inputs.map(() => "in"), ...outputs.map(() => "out")],
   parse(parser) {
-    const traits = parseTraits(parser);
+    const traits = parseIteratorTraits(parser, IteratorTypeAttr);
     const { inputs, outputs, attributes } = parseInsAndOuts(parser);
     const hasMore = parser.accept("attrs");
     if (hasMore) parser.expect("=");

@@ -1,5 +1,7 @@
 // Each callback runs with the builder inside the new region, and returns the values to yield, if there are any.
 import { type Builder, Region, type Type, typesOf, type Value, type ViewOf } from "../../ir/index.ts";
+import { materializeIndex } from "../memref/index.ts";
+import type { Mixed } from "../mixed-values.ts";
 import { IfOp } from "./branches.ts";
 import { ConditionOp, ForOp, WhileOp } from "./loops.ts";
 import { ParallelOp, ReduceOp } from "./parallel.ts";
@@ -14,6 +16,12 @@ export interface LoopRange {
   readonly lowerBound: Value;
   readonly upperBound: Value;
   readonly step: Value;
+}
+
+/** The range from 0 up to `end`. */
+export function countTo(b: Builder, end: Mixed, stride: Mixed = 1): LoopRange {
+  const [lowerBound, upperBound, step] = [0, end, stride].map((entry) => materializeIndex(b, entry));
+  return { lowerBound, upperBound, step };
 }
 
 function yielding(b: Builder, types: readonly Type[], build: (values: readonly Value[]) => Yielded): Region {

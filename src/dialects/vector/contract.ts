@@ -1,6 +1,5 @@
 import {
   type AffineMap,
-  ArrayAttr,
   affineMapAttr,
   anyType,
   arrayAttr,
@@ -9,7 +8,6 @@ import {
   defineOp,
   elementTypeOf,
   IntegerType,
-  type OpParser,
   type Shape,
   stringAttr,
   Trait,
@@ -18,6 +16,7 @@ import {
   type Verdict,
   withDefault,
 } from "../../ir/index.ts";
+import { parseIteratorTraits } from "../iterator-traits.ts";
 import { checkCombines, combiningKindAttr, iteratorTypeAttr } from "./attributes.ts";
 import { checkSameElements, checkType, rankedVector, shapeOf, vectorOrScalar } from "./type-rules.ts";
 
@@ -83,21 +82,6 @@ function checkLoops(contraction: Contraction): Verdict {
 
 const names = arrayAttr(stringAttr);
 
-/** The dictionary before the operands, in which the iterator types are written as strings. */
-function parseTraits(parser: OpParser): DictionaryAttr {
-  const traits = parser.attribute();
-  const written = traits instanceof DictionaryAttr ? traits.get("iterator_types") : undefined;
-  const iterators = written && names.decode(written);
-  if (!(traits instanceof DictionaryAttr) || !iterators)
-    return parser.failOp("needs a dictionary before its operands, with an array of strings as 'iterator_types'");
-  const attributes = iterators.map((name) =>
-    name === "parallel" || name === "reduction"
-      ? iteratorTypeAttr.encode(name, parser.context)
-      : parser.failOp(`has the iterator type "${name}"; the choices are "parallel" and "reduction"`),
-  );
-  return traits.with("iterator_types", ArrayAttr.get(parser.context, attributes));
-}
-
 const TRAITS = ["indexing_maps", "iterator_types", "kind"];
 
 export const ContractionOp = defineOp("vector.contract", {
@@ -124,7 +108,7 @@ export const ContractionOp = defineOp("vector.contract", {
     );
   },
   parse(parser) {
-    const traits = parseTraits(parser);
+    const traits = parseIteratorTraits(parser, iteratorTypeAttr);
     const operands = parser.operands();
     const attributes = DictionaryAttr.get(parser.context, [...parser.attrDict().entries, ...traits.entries]);
     parser.expect(":");

@@ -38,11 +38,7 @@ interface LoopStyle {
 }
 
 function rangesOf(b: Builder, loops: readonly Loop[]): scf.LoopRange[] {
-  return loops.map(({ extent }) => ({
-    lowerBound: arith.constantIndex(b, 0),
-    upperBound: memref.materializeIndex(b, extent),
-    step: arith.constantIndex(b, 1),
-  }));
+  return loops.map(({ extent }) => scf.countTo(b, extent));
 }
 
 const SEQUENTIAL: LoopStyle = {

@@ -1,7 +1,7 @@
 import * as arith from "../../dialects/arith/index.ts";
 import { materializeIndex } from "../../dialects/memref/index.ts";
 import { foldMixed, type Mixed } from "../../dialects/mixed-values.ts";
-import type { LoopRange } from "../../dialects/scf/index.ts";
+import { countTo, type LoopRange } from "../../dialects/scf/index.ts";
 import type { AffineOperator, Builder, Value } from "../../ir/index.ts";
 
 /** Computes with indices, and builds an op only where the answer is not a number. Divisors must be positive. */
@@ -100,6 +100,6 @@ export class IndexArithmetic implements Record<AffineOperator, (a: Mixed, b: Mix
 
   /** The bounds of a loop that counts up to `end`. */
   upTo(end: Mixed, step: Mixed = 1): LoopRange {
-    return { lowerBound: this.value(0), upperBound: this.value(end), step: this.value(step) };
+    return countTo(this.builder, end, step);
   }
 }

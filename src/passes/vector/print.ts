@@ -11,7 +11,7 @@ import {
   type Value,
   VectorType,
 } from "../../ir/index.ts";
-import { countTo, withRowBuffers } from "./row-loops.ts";
+import { withRowBuffers } from "./row-loops.ts";
 import { extract, leadingShape, rowsOf, rowWidth } from "./rows.ts";
 
 function punctuate(b: Builder, punctuation: vector.Punctuation): void {
@@ -25,7 +25,7 @@ function printLists(
   printEntry: (position: readonly Value[]) => void,
   outer: readonly Value[] = [],
 ): void {
-  const range = countTo(b, shape[outer.length]);
+  const range = scf.countTo(b, shape[outer.length]);
   punctuate(b, "open");
   scf.buildFor(b, range, (counter) => {
     scf.buildIf(b, b.value(arith.CmpIOp, { predicate: "ne", lhs: counter, rhs: range.lowerBound }), () =>

@@ -1,5 +1,3 @@
-// A loop cannot pick a row of a vector by its counter, so loops over rows work on a copy on the stack.
-import * as arith from "../../dialects/arith/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import * as scf from "../../dialects/scf/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
@@ -14,12 +12,6 @@ import {
   type VectorType,
 } from "../../ir/index.ts";
 import { leadingShape, rowType } from "./rows.ts";
-
-/** The range from 0 up to `size`. */
-export function countTo(b: Builder, size: number): scf.LoopRange {
-  const [lowerBound, upperBound, step] = [0, size, 1].map((bound) => arith.constantIndex(b, bound));
-  return { lowerBound, upperBound, step };
-}
 
 /** A vector on the stack, which can be read and written whole or row by row. */
 export class RowBuffer {

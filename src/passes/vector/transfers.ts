@@ -20,7 +20,7 @@ import {
 import { advance } from "./accesses.ts";
 import { fromView, transpose, viewOfTile } from "./lanes.ts";
 import { maskIf } from "./masks.ts";
-import { type BufferAllocator, countTo, withRowBuffers } from "./row-loops.ts";
+import { type BufferAllocator, withRowBuffers } from "./row-loops.ts";
 import { asVector, fromRows, leadingShape, rowCount, rowsOf, rowType } from "./rows.ts";
 
 /** Whether a transfer moves at most one row of scalars, without broadcasts or bounds checks. */
@@ -112,7 +112,7 @@ class Tile {
       transfer: { mask },
     } = this;
     const masks = mask && allocate(mask.type).store(mask);
-    const ranges = leadingShape(this.type).map((size) => countTo(b, size));
+    const ranges = leadingShape(this.type).map((size) => scf.countTo(b, size));
     scf.buildLoopNest(b, ranges, (position) => {
       body(this.address(position, masks?.load(position)), position);
     });

@@ -2,7 +2,6 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import {
   DenseElementsAttr,
   DYNAMIC,
-  elementWidth,
   IntegerType,
   isScalarType,
   type MemRefType,
@@ -13,7 +12,7 @@ import {
   VectorType,
 } from "../../../ir/index.ts";
 import { laneNumbers } from "../../vector/elements.ts";
-import { elementAddress, indexConstant, type LLVMRewriter, MemRefDescriptor } from "../index.ts";
+import { elementAddress, indexConstant, type LLVMRewriter, MemRefDescriptor, resizeInteger } from "../index.ts";
 import { splat } from "./elements.ts";
 
 /** The bits from one scalar of an array to the next. */
@@ -71,12 +70,12 @@ export class RowAccess {
 
   /** A row as memory holds it. */
   private toStored(arg: Value): Value {
-    return this.storedType === this.rowType ? arg : this.rewriter.value(llvm.ZExtOp, { arg, res: this.storedType });
+    return resizeInteger(this.rewriter, arg, this.storedType, "unsigned");
   }
 
   /** The opposite of `toStored`. */
   private fromStored(arg: Value): Value {
-    return this.storedType === this.rowType ? arg : this.rewriter.value(llvm.TruncOp, { arg, res: this.rowType });
+    return resizeInteger(this.rewriter, arg, this.rowType, "unsigned");
   }
 
   private get offsetsType(): VectorType {
@@ -93,7 +92,7 @@ export class RowAccess {
           ? this.descriptor.stride(rewriter, this.dim)
           : indexConstant(rewriter, rewriter.converter.indexType, stride);
       offsets = rewriter.value(llvm.MulOp, {
-        lhs: castInteger(rewriter, indices, this.offsetsType),
+        lhs: resizeInteger(rewriter, indices, this.offsetsType, "signed"),
         rhs: splat(rewriter, this.offsetsType, factor),
       });
     }
@@ -189,12 +188,4 @@ export class RowAccess {
     else if (mask) rewriter.create(llvm.MaskedStoreOp, { value: this.toStored(row), data: start, mask, alignment });
     else rewriter.create(llvm.StoreOp, { value: this.toStored(row), addr: start, alignment, nontemporal });
   }
-}
-
-/** Sign-extends or truncates the integers of a row. */
-function castInteger(rewriter: LLVMRewriter, arg: Value, res: VectorType): Value {
-  if (arg.type === res) return arg;
-  return elementWidth(arg.type) < elementWidth(res)
-    ? rewriter.value(llvm.SExtOp, { arg, res })
-    : rewriter.value(llvm.TruncOp, { arg, res });
 }

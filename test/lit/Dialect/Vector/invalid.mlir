@@ -89,7 +89,7 @@ func.func @f(%m: memref<8xf32, strided<[2]>>, %i: index) {
 // -----
 
 func.func @f(%m: memref<8xf32>, %i: index) {
-  // expected-error@+1 {{needs 'alignment' to be a power of two}}
+  // expected-error@+1 {{needs 'alignment' to be an i64 attribute that is a power of two}}
   %0 = vector.load %m[%i] {alignment = 12} : memref<8xf32>, vector<4xf32>
   return
 }
