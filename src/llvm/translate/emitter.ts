@@ -19,6 +19,7 @@ import {
 import type { Addon } from "../addon.ts";
 import type { Bindings } from "../bindings.ts";
 import { ConstantTranslator } from "./constants.ts";
+import { expandExtremum } from "./old-llvm.ts";
 import { TypeTranslator } from "./types.ts";
 
 /** Emits the instructions for one op, and gives its result. */
@@ -139,12 +140,9 @@ export class Emitter {
   }
 
   /** Calls an intrinsic whose operands and result all have one type. */
-  elementwise(name: string, type: Type, ...args: native.Value[]): native.CallInst {
-    return this.intrinsic(
-      name,
-      type,
-      args.map((value) => ({ type, value })),
-    );
+  elementwise(name: string, type: Type, ...args: native.Value[]): native.Value {
+    const typed = args.map((value) => ({ type, value }));
+    return expandExtremum(this, name, typed) ?? this.intrinsic(name, type, typed);
   }
 
   /** Gives an instruction the fast-math flags of the current op, if it has any. */

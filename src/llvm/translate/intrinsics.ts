@@ -6,6 +6,7 @@ import { addSignatureAttributes } from "./attributes.ts";
 import type { Emitter, Rule, Translate, Typed } from "./emitter.ts";
 import { rule } from "./emitter.ts";
 import { addAliasMetadata, addFlagMetadata, identityNode } from "./metadata.ts";
+import { expandExtremum } from "./old-llvm.ts";
 
 const PREFIX = "llvm.intr.";
 
@@ -65,6 +66,8 @@ function callNamesake(emitter: Emitter, ...extra: Typed[]): native.Value {
   const args =
     ARGUMENTS[name]?.split(" ").map((argument) => argumentNamed(argument, op, emitter)) ??
     op.operands.map((operand) => emitter.typed(operand));
+  const expansion = expandExtremum(emitter, `llvm.${name}`, args);
+  if (expansion) return expansion;
   const call = emitter.intrinsic(`llvm.${NAMES[name] ?? name}`, op.results.at(0)?.type, [...args, ...extra]);
   if (op.getAttribute("nontemporal")) addFlagMetadata(emitter, call, "nontemporal", [1]);
   addSignatureAttributes(emitter, call, args.length);

@@ -3,6 +3,7 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import { elementTypeOf, type ViewOf } from "../../ir/index.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
 import { addAliasMetadata, addFlagMetadata } from "./metadata.ts";
+import { byteOffset, confusesElementTypes } from "./old-llvm.ts";
 
 /** Applies what loads, stores and atomics all may say. */
 export function finishAccess<T extends native.Value>(
@@ -40,7 +41,10 @@ function translateGEP(gep: ViewOf<typeof llvm.GEPOp>, emitter: Emitter): native.
     .gepIndices(gep)
     .map((index) => (typeof index === "number" ? constants.of(ir.i32, index) : emitter.value(index)));
   const method = gep.noWrapFlags.includes("inbounds_flag") ? "CreateInBoundsGEP" : "CreateGEP";
-  return builder[method](emitter.types.sized(gep.elem_type), emitter.value(base), indices);
+  const element = emitter.types.sized(gep.elem_type);
+  if (count !== undefined || !confusesElementTypes()) return builder[method](element, emitter.value(base), indices);
+  const offset = byteOffset(emitter, element, base.type, indices);
+  return builder[method](emitter.types.of(ir.i8), emitter.value(base), [offset]);
 }
 
 /** The rules for addresses, stack slots, loads and stores. */

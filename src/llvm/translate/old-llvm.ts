@@ -1,0 +1,44 @@
+// What old versions of libLLVM would crash on or miscompile, spelt in a way that they get right.
+import type native from "llvm-bindings";
+import { elementWidth, IntegerType, type Type, VectorType } from "../../ir/index.ts";
+import { llvmVersion } from "../library.ts";
+import type { Emitter, Typed } from "./emitter.ts";
+
+/** LLVM 14's optimiser takes two GEPs with the same operands to be equal, whatever their element types. */
+export function confusesElementTypes(): boolean {
+  return llvmVersion() === 14;
+}
+
+/** The distance in bytes that a GEP with these scalar indices goes. `pointer` is the type of its base. */
+export function byteOffset(
+  { api, builder, constants, ir, types }: Emitter,
+  element: native.Type,
+  pointer: Type,
+  indices: readonly native.Value[],
+): native.Value {
+  const [i64, nowhere] = [types.of(ir.i64), api.Constant.getNullValue(types.of(pointer))];
+  const offsetAt = (position: native.Value[]): native.Value =>
+    builder.CreatePtrToInt(builder.CreateGEP(element, nowhere, position), i64);
+  const fixed = indices.map((index) => (index instanceof api.ConstantInt ? index : constants.of(ir.i64, 0)));
+  const start = offsetAt(fixed);
+  return indices.reduce((sum, index, i) => {
+    if (index === fixed[i]) return sum;
+    const stride = builder.CreateSub(offsetAt(fixed.with(i, constants.of(ir.i64, 1))), start);
+    return builder.CreateAdd(sum, builder.CreateMul(builder.CreateSExtOrTrunc(index, i64), stride));
+  }, start);
+}
+
+/** `llvm.maximum` or `llvm.minimum` as selects, if that is what `name` is and x86 has no code for it, as before LLVM 17. */
+export function expandExtremum(emitter: Emitter, name: string, args: readonly Typed[]): native.Value | undefined {
+  const isMaximum = name === "llvm.maximum";
+  if ((!isMaximum && name !== "llvm.minimum") || llvmVersion() >= 17) return undefined;
+  const { builder: b, types } = emitter;
+  const [{ type, value: x }, { value: y }] = args;
+  const word = IntegerType.get(emitter.ir, elementWidth(type));
+  const bits = types.of(type instanceof VectorType ? type.with({ elementType: word }) : word);
+  // Equal operands differ at most in the sign of a zero.
+  const tie = b[isMaximum ? "CreateAnd" : "CreateOr"](b.CreateBitCast(x, bits), b.CreateBitCast(y, bits));
+  const tieOrNaN = b.CreateSelect(b.CreateFCmpOEQ(x, y), b.CreateBitCast(tie, types.of(type)), b.CreateFAdd(x, y));
+  const [ifLess, ifGreater] = isMaximum ? [y, x] : [x, y];
+  return b.CreateSelect(b.CreateFCmpOLT(x, y), ifLess, b.CreateSelect(b.CreateFCmpOGT(x, y), ifGreater, tieOrNaN));
+}
