@@ -61,6 +61,8 @@ export function checkMixedList(
   length: number = statics.length,
 ): string | undefined {
   if (statics.length !== length) return `needs ${count(length, noun)}, but has ${statics.length}`;
+  if (statics.some((entry) => entry !== DYNAMIC && !Number.isSafeInteger(entry)))
+    return `has a static ${noun} that is too large: the limit is 2^53 - 1`;
   const wanted = statics.filter((entry) => entry === DYNAMIC).length;
   return wanted === dynamics.length
     ? undefined

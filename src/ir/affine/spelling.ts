@@ -1,7 +1,13 @@
-import type { AffineBinary, AffineExpr, AffineVariable } from "./expr.ts";
+import type { AffineBinary, AffineConstant, AffineExpr, AffineVariable } from "./expr.ts";
 
 /** Spells a dimension or a symbol. */
 export type VariableNamer = (variable: AffineVariable) => string;
+
+/** The one index whose negation is not an index. */
+const LEAST_INDEX = -(2n ** 63n);
+
+const canNegate = (expr: AffineExpr): expr is AffineConstant =>
+  expr.isConstant() && expr.value < 0n && expr.value > LEAST_INDEX;
 
 const positionalName: VariableNamer = ({ kind, position }) => kind[0] + position;
 
@@ -10,9 +16,8 @@ export function formatAffineExpr(root: AffineExpr, name: VariableNamer = positio
   const tight = (expr: AffineExpr): string => (expr.isBinary() ? `(${loose(expr)})` : loose(expr));
 
   const addend = (expr: AffineExpr): string => {
-    if (expr.isConstant() && expr.value < 0n) return `- ${-expr.value}`;
-    if (!expr.isBinary() || expr.kind !== "mul" || !expr.rhs.isConstant() || expr.rhs.value >= 0n)
-      return `+ ${loose(expr)}`;
+    if (canNegate(expr)) return `- ${-expr.value}`;
+    if (!expr.isBinary() || expr.kind !== "mul" || !canNegate(expr.rhs)) return `+ ${loose(expr)}`;
     if (expr.rhs.value < -1n) return `- ${tight(expr.lhs)} * ${-expr.rhs.value}`;
     return `- ${expr.lhs.kind === "add" ? tight(expr.lhs) : loose(expr.lhs)}`;
   };

@@ -13,11 +13,13 @@ export function parseAffineExpr(scanner: Scanner, variable: () => AffineExpr): A
 
   const factor = (): AffineExpr => {
     if (scanner.at("(")) return scanner.nested(() => scanner.enclosed("()", sum));
-    if (scanner.accept("-")) return scanner.nested(factor).neg();
-    if (!scanner.atDigit()) return variable();
+    const isNegated = scanner.accept("-");
+    if (!scanner.atDigit()) return isNegated ? scanner.nested(factor).neg() : variable();
     const start = scanner.offset;
-    const value = scanner.bigInteger();
-    return value >> 63n ? scanner.fail("this number does not fit in an index", start) : AffineExpr.constant(value);
+    const value = isNegated ? -scanner.bigInteger() : scanner.bigInteger();
+    return BigInt.asIntN(64, value) === value
+      ? AffineExpr.constant(value)
+      : scanner.fail("this number does not fit in an index", start);
   };
 
   const product = (): AffineExpr => {

@@ -243,3 +243,12 @@ func.func @f(%m: memref<i32>) {
 
 // expected-error@+1 {{as its initial value}}
 memref.global @g : memref<2xf32> = "text"
+
+// -----
+
+func.func @f(%m: memref<8xf32>) {
+  // expected-error @+1 {{has a static offset that is too large}}
+  %0 = "memref.subview"(%m) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>, static_offsets = array<i64: 9007199254740993>,
+    static_sizes = array<i64: 1>, static_strides = array<i64: 1>}> : (memref<8xf32>) -> memref<1xf32, strided<[1], offset: ?>>
+  return
+}
