@@ -4,6 +4,7 @@ import {
   elementTypeOf,
   elementWidth,
   IntegerType,
+  isMemRefType,
   MemRefType,
   NO_MATCH,
   type OpInfo,
@@ -74,6 +75,14 @@ function forwardOperand(root: arith.Cast): ConversionPattern {
   });
 }
 
+/** No instruction casts one descriptor to another. */
+function unlessOnMemRefs(pattern: ConversionPattern): ConversionPattern {
+  return {
+    ...pattern,
+    apply: (op, rewriter) => (isMemRefType(op.operand(0).type) ? NO_MATCH : pattern.apply(op, rewriter)),
+  };
+}
+
 function lowerIndexCast(root: arith.Cast, sign: "signed" | "unsigned"): ConversionPattern {
   return elementwise(
     root,
@@ -129,7 +138,7 @@ export function arithToLLVMPatterns(): ConversionPattern[] {
     lowerConstrainedTruncation,
     ...COUNTERPARTS.map(([root, target]) => oneToOne(root, target)),
     ...[arith.BitcastOp, arith.IndexCastOp, arith.IndexCastUIOp].map(forwardOperand),
-    oneToOne(arith.BitcastOp, llvm.BitcastOp, { movesBits: true }),
+    unlessOnMemRefs(oneToOne(arith.BitcastOp, llvm.BitcastOp, { movesBits: true })),
     oneToOne(arith.SelectOp, llvm.SelectOp, { movesBits: true }),
     lowerIndexCast(arith.IndexCastOp, "signed"),
     lowerIndexCast(arith.IndexCastUIOp, "unsigned"),

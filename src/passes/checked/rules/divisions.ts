@@ -26,7 +26,7 @@ function checkSigned(op: Operation, c: Checker): void {
   checkUnsigned(op, c);
   const [dividend, divisor] = op.operands;
   const scalar = divisor.type instanceof VectorType ? divisor.type.elementType : divisor.type;
-  const least = -(2n ** BigInt((scalar instanceof IntegerType ? scalar.width : 64) - 1));
+  const least = -(1n << BigInt((scalar instanceof IntegerType ? scalar.width : 64) - 1));
   const fits = c.b.folded(arith.OrIOp, { lhs: differs(c, dividend, least), rhs: differs(c, divisor, -1n) });
   c.require("bad_division", inEveryLane(c, fits), message`dividing ${String(least)} by -1 overflows ${scalar}`);
 }

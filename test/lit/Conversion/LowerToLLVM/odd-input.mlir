@@ -47,3 +47,11 @@ func.func @f(%x: si32) -> si32 {
 
 // expected-error @+1 {{!llvm.void}}
 func.func private @f(!llvm.void)
+
+// -----
+
+func.func @f(%m: memref<?xi32>) -> memref<?xf32, 1> {
+  // expected-error @+1 {{'arith.bitcast'}}
+  %0 = arith.bitcast %m : memref<?xi32> to memref<?xf32, 1>
+  return %0 : memref<?xf32, 1>
+}
