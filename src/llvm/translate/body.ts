@@ -1,12 +1,12 @@
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Block, type Operation, type OpInfo, postOrder, type Region } from "../../ir/index.ts";
+import { type Block, ModuleOp, type Operation, type OpInfo, postOrder, type Region } from "../../ir/index.ts";
 import { planAggregates } from "./aggregates.ts";
 import { arithmeticRules } from "./arithmetic.ts";
 import { atomicRules } from "./atomics.ts";
 import { callRules } from "./calls.ts";
 import { controlFlowRules } from "./control-flow.ts";
-import type { Emitter, Translate } from "./emitter.ts";
+import { type Emitter, rule, type Translate } from "./emitter.ts";
 import { expansionRules } from "./expansions.ts";
 import { floatBitRules } from "./float-bits.ts";
 import { defaultTranslation, intrinsicRules } from "./intrinsics.ts";
@@ -16,6 +16,8 @@ import { memoryRules } from "./memory.ts";
 const RULES: ReadonlyMap<OpInfo, Translate> = new Map([
   ...[...arithmeticRules, ...memoryRules, ...atomicRules, ...controlFlowRules, ...callRules],
   ...[...intrinsicRules, ...libmRules, ...floatBitRules, ...expansionRules],
+  // A nested module never runs, and nothing outside it can call into it.
+  rule(ModuleOp, () => undefined),
 ]);
 
 /** Emits one op at the builder's position. */

@@ -32,6 +32,13 @@ func.func @main() {
   memref.store %seven, %scratch[%c3] : memref<4xi32>
   %back = memref.load %scratch[%c3] : memref<4xi32>
   vector.print %back : i32
+
+  // Neither a nested module nor a block that nothing leads to ever runs.
+  builtin.module {
+    func.func @nested() {
+      return
+    }
+  }
   return
 
 ^unreachable:
