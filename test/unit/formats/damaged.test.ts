@@ -80,6 +80,6 @@ test("attributes that are too deep, or that double at each level, are refused", 
       for (let i = 0; i < levels; i++) attribute = ArrayAttr.get(context, new Array(width).fill(attribute));
       return attribute;
     });
-  assert.throws(() => read(nest(600, 1)), /nested more than 500 deep/);
+  assert.throws(() => read(nest(600, 1)), /nested more than 256 deep/);
   assert.throws(() => read(nest(60, 2)), /more than 16777216 parts/);
 });

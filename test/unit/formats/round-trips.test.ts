@@ -43,8 +43,8 @@ test("ops, blocks and regions survive text and bytecode", () => {
 });
 
 test("the deepest text that is accepted survives bytecode", () => {
-  survives(`"my.op"() {a = ${"[".repeat(490)}${"]".repeat(490)}} : () -> ()`);
-  const nest = read(`${'"my.op"() ({'.repeat(499)}${"}) : () -> ()".repeat(499)}`);
+  survives(`"my.op"() {a = ${"[".repeat(250)}${"]".repeat(250)}} : () -> ()`);
+  const nest = read(`${'"my.op"() ({'.repeat(255)}${"}) : () -> ()".repeat(255)}`);
   assert.equal(everything(read(writeBytecode(nest))), everything(nest));
 });
 
