@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Context, type Operation, parseModule, print } from "../../../src/ir/index.ts";
+import { insertChecks } from "../../../src/passes/checked/passes.ts";
 import { optimizeLoops } from "../../../src/passes/optimize/optimize-loops.ts";
 import { PassManager } from "../../../src/passes/pass-manager.ts";
 import { lowerToLLVM } from "../../../src/passes/to-llvm/lower-to-llvm.ts";
@@ -43,6 +44,16 @@ for (const [name, make] of Object.entries(NESTED)) {
     assert.throws(() => parse(make(100_000)), { message: /^[^\n]*nested more than 256 deep.{0,400}$/s });
   });
 }
+
+test("checks are hoisted in a nest of any depth", () => {
+  const loops = lines(200, (i) => `scf.for %i${i} = %n to %end step %n {`);
+  const module = parse(`func.func @f(%n: index, %end: index, %m: memref<?xindex>) {
+    ${loops} memref.store %i0, %m[%i199] : memref<?xindex> ${"}".repeat(200)}
+    return
+  }`);
+  new PassManager().add(insertChecks()).run(module);
+  assert.match(print(module), /checked.assert/);
+});
 
 test("aliases that double at each step are refused", () => {
   const chains = [

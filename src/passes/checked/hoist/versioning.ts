@@ -64,6 +64,13 @@ function outermostLoops(parent: Operation): Operation[] {
   return loops;
 }
 
+/** The cost of a proof grows steeply with the loops around it, so checks leave only this many of the innermost. */
+const DEEPEST_NEST = 12;
+
+function isDeeperThan(levels: number, loop: Operation): boolean {
+  return levels === 0 || outermostLoops(loop).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
 /** Unlike LICM, this also reaches into branches, where checks ask for sizes. It moves only what gives a number. */
 function hoistScalars(loop: Operation): void {
   loop.walk((op) => {
@@ -79,7 +86,10 @@ export function hoistChecks(root: Operation): void {
   root.walkPostOrder((op) => isLoop(op) && hoistScalars(op));
   cse().run(root);
   const nests = outermostLoops(root);
-  for (const nest of nests) if (!versionNest(nest)) nests.push(...outermostLoops(nest));
+  for (const nest of nests) {
+    if (isDeeperThan(DEEPEST_NEST, nest) || !versionNest(nest))
+      for (const inner of outermostLoops(nest)) nests.push(inner);
+  }
   // This also erases what only the hoisted checks used.
   cse().run(root);
 }
