@@ -81,5 +81,5 @@ test("attributes that are too deep, or that double at each level, are refused", 
       return attribute;
     });
   assert.throws(() => read(nest(600, 1)), /nested more than 256 deep/);
-  assert.throws(() => read(nest(60, 2)), /more than 16777216 parts/);
+  assert.throws(() => read(nest(60, 2)), /more than 1048576 parts/);
 });
