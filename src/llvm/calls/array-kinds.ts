@@ -66,5 +66,5 @@ export function isTypedArray(value: unknown): value is TypedArray {
 
 /** Whether `value` is one of the kind's arrays. */
 export function isArrayOf(kind: ArrayKind, value: unknown): value is TypedArray {
-  return isTypedArray(value) && kind.names.includes(value[Symbol.toStringTag]);
+  return value instanceof kind.Array || (isTypedArray(value) && kind.names.includes(value[Symbol.toStringTag]));
 }

@@ -8,6 +8,16 @@ const free = libc("free", "void", "pointer");
 /** The allocated pointer of a global, and of any view of one. */
 const GLOBAL: Pointer = 0xdeadbeefn;
 
+/** Asking for an address takes a third of a call. Once asked, an array's elements stay put until it is detached and empty. */
+const addresses = new WeakMap<TypedArray, Pointer>();
+
+function addressOf(data: TypedArray): Pointer {
+  if (data.length === 0) return loadKoffi().address(data);
+  let address = addresses.get(data);
+  if (address === undefined) addresses.set(data, (address = loadKoffi().address(data)));
+  return address;
+}
+
 function endOf({ kind, start, length }: NativeMemRef): Pointer {
   return start + BigInt(length * kind.Array.BYTES_PER_ELEMENT);
 }
@@ -37,7 +47,6 @@ function copyTogether(memrefs: readonly NativeMemRef[]): void {
  */
 export class CallerMemory implements Memory {
   readonly givesOwnership = false;
-  readonly #addressOf = loadKoffi().address;
   /** Also keeps the arrays alive while native code has their addresses. */
   readonly #lent: TypedArray[] = [];
   /** The results that are not in arguments, by their allocated pointers. */
@@ -45,7 +54,7 @@ export class CallerMemory implements Memory {
 
   send(data: TypedArray): Pointer {
     this.#lent.push(data);
-    return this.#addressOf(data);
+    return addressOf(data);
   }
 
   receive(memref: NativeMemRef): void {
@@ -77,7 +86,7 @@ export class CallerMemory implements Memory {
 
   #findInArguments(memref: NativeMemRef): boolean {
     for (const data of this.#lent) {
-      const base = this.#addressOf(data);
+      const base = addressOf(data);
       if (memref.start < base || endOf(memref) > base + BigInt(data.byteLength)) continue;
       const position = Number(memref.start - base) / data.BYTES_PER_ELEMENT;
       if (Number.isInteger(position) && isArrayOf(memref.kind, data)) {
