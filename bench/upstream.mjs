@@ -3,7 +3,10 @@ import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 /** The command that starts one of our tools. */
-export const ours = (name) => [process.execPath, fileURLToPath(new URL(`../dist/bin/memref-${name}.cjs`, import.meta.url))];
+export const ours = (name) => [
+  process.execPath,
+  fileURLToPath(new URL(`../dist/bin/memref-${name}.cjs`, import.meta.url)),
+];
 
 /** The passes from scf and memref down to the LLVM dialect. */
 export const LOWERING = [
