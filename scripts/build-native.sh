@@ -9,7 +9,9 @@ if [[ ! -f $bindings/build/Release/llvm-bindings.node ]]; then
   echo "==> Compiling llvm-bindings (a minute or two)"
   # With nodedir set, cmake-js takes Node's headers from the local installation instead of downloading them.
   prefix=$(node -p "path.join(process.execPath, '../..')")
-  (cd "$bindings" && npm_config_nodedir=$prefix node "$(node -p "require.resolve('cmake-js/bin/cmake-js')")" \
+  # llvm-bindings' own CMake files look for cmake-js on the path, where only npm would have put it.
+  commands=$(cd "$bindings" && node -p "path.join(require.resolve('cmake-js/package.json'), '../../.bin')")
+  (cd "$bindings" && PATH=$commands:$PATH npm_config_nodedir=$prefix cmake-js \
     rebuild --log-level warn --CDCMAKE_UNITY_BUILD=ON --CDCMAKE_UNITY_BUILD_BATCH_SIZE=16)
 fi
 
