@@ -51,6 +51,8 @@ function buildScripts() {
     outdir: "dist/bin",
     outExtension: { ".js": ".script" },
     format: "cjs",
+    // Only `--help` loads it.
+    external: [...common.external, "yargs"],
     minifySyntax: true,
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "scriptURL" },

@@ -21,7 +21,7 @@ import {
 } from "../src/tool-support.ts";
 import { type CommandLine, type FlagValues, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, SPLIT_MARKER, sourceFileOf, splitInput, writeOutput } from "./cli/files.ts";
-import { attempt, report, runTool, UsageError } from "./cli/report.ts";
+import { attempt, report, runTool, tell, UsageError } from "./cli/report.ts";
 import { FLAGS } from "./opt/flags.ts";
 import { loadPlugins } from "./opt/plugins.ts";
 
@@ -93,7 +93,7 @@ function irPrinting(flags: Flags, registry: PassRegistry): PassInstrumentation {
   };
   const onlyAfterChange = flags["mlir-print-ir-after-change"];
   const afterNames = flags["mlir-print-ir-after"];
-  return printIRInstrumentation((text) => process.stderr.write(text), {
+  return printIRInstrumentation(tell, {
     ...printOptions(flags),
     before: selecting(flags["mlir-print-ir-before-all"], flags["mlir-print-ir-before"]),
     after: selecting(flags["mlir-print-ir-after-all"] || (onlyAfterChange && !afterNames), afterNames),
@@ -166,7 +166,7 @@ void runTool(COMMAND.name, async () => {
     printing: irPrinting(flags, registry),
     timer: flags["mlir-timing"] ? new PassTimer() : undefined,
   };
-  if (flags["dump-pass-pipeline"]) process.stderr.write(`${job.pipeline}\n`);
+  if (flags["dump-pass-pipeline"]) tell(`${job.pipeline}\n`);
   const pieces = splitInput(await readInput(commandLine.input), flags["split-input-file"]);
   if (flags["emit-bytecode"] && pieces.length > 1)
     throw new UsageError(
@@ -180,5 +180,5 @@ void runTool(COMMAND.name, async () => {
     flags.o ?? "-",
     outputs.flatMap((chunks, i) => (i > 0 ? [separator, ...chunks] : chunks)),
   );
-  if (job.timer) process.stderr.write(job.timer.report());
+  if (job.timer) tell(job.timer.report());
 });

@@ -20,10 +20,15 @@ export class Block {
   firstUse: Use<Block> | undefined = undefined;
   /** What the printer last numbered this block. */
   printedNumber = -1;
+  /** Where a search of the region's branches last put this block. A field, because a map costs more than the search. */
+  searchPosition = 0;
+  /** Likewise, where the region's dominator tree has it. */
+  treePosition = 0;
   private isOrdered = true;
 
   constructor(argumentTypes: readonly Type[] = [], loc: Location = UNKNOWN_LOCATION) {
-    for (const type of argumentTypes) this.addArgument(type, loc);
+    if (argumentTypes.length > 0)
+      this.arguments = argumentTypes.map((type, i) => new BlockArgument(type, this, i, loc));
   }
 
   get parentOp(): Operation | undefined {
@@ -72,7 +77,7 @@ export class Block {
 
   /** Moves `op` here from wherever it is: before `anchor`, or to the end. */
   insert(op: Operation, anchor?: Operation): void {
-    op.remove();
+    op.block?.remove(op);
     const previous = anchor ? anchor.previous : this.last;
     op.block = this;
     op.previous = previous;

@@ -96,7 +96,7 @@ export class Builder {
   /** Makes an op and gives its only result. */
   value<S extends Signature>(definition: OpDefinition<S>, parts: NoInfer<BuildArguments<S>>): OnlyResult<S> {
     // A typed view, like those of `OpDefinition`.
-    return this.insert(buildOp(definition, this.context, this.loc, parts)).results[0] as OnlyResult<S>;
+    return this.insert(buildOp(definition, this.context, this.loc, parts)).firstResult as OnlyResult<S>;
   }
 
   /** Like `value`, but an op that folds is never inserted: what it folds to is given instead. */

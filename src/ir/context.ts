@@ -4,8 +4,9 @@ import { builtin } from "./builtin/ops.ts";
 import { FloatType, IndexType, IntegerType, NoneType } from "./builtin/types.ts";
 import type { Dialect } from "./declare/dialect.ts";
 import { OpInfo } from "./declare/op-info.ts";
-import { ValidSignatures } from "./declare/valid-signatures.ts";
 import type { Diagnostic } from "./diagnostics.ts";
+import type { Properties } from "./operation.ts";
+import { Signatures } from "./signatures.ts";
 import { type Key, type Uniqued, type UniquedClass, Uniquer } from "./uniqued.ts";
 
 /** What a context starts with. */
@@ -22,11 +23,13 @@ export interface ContextOptions {
 export class Context {
   /** The number of types and attributes made so far. */
   uniquedCount = 0;
-  /** For the verifier alone. */
-  readonly validSignatures: ValidSignatures = new ValidSignatures();
+  /** For the parser, the verifier and the printer alone. */
+  readonly signatures: Signatures = new Signatures();
   /** Small numbers and short arrays of them, which lowerings ask for all the time, by a code that is quicker than a key. */
   readonly smallIntegers = new Map<number, IntegerAttr>();
   readonly shortArrays = new Map<number, DenseArrayAttr>();
+  /** What `OpInfo.defaultProperties` has given, by the id of the `OpInfo`. */
+  readonly defaultProperties: (Properties | undefined)[] = [];
   private readonly uniquer = new Uniquer();
   private readonly dialectsByName = new Map<string, Dialect>();
   private readonly unregisteredOps = new Map<string, OpInfo>();

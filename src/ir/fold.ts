@@ -26,9 +26,10 @@ export interface Fold {
   readonly folder: Folder;
 }
 
-function constantOperands({ operandUses }: Operation): (Attribute | undefined)[] {
-  const constants = new Array<Attribute | undefined>(operandUses.length);
-  for (let i = 0; i < operandUses.length; i++) constants[i] = constantResult(operandUses[i].value.definingOp);
+function constantOperands(op: Operation): (Attribute | undefined)[] {
+  const constants = new Array<Attribute | undefined>(op.operandCount);
+  for (let use = op.firstOperand; use; use = use.nextOperand)
+    constants[use.index] = constantResult(use.value.definingOp);
   return constants;
 }
 
@@ -61,7 +62,9 @@ export function constantInteger(value: FoldResult): bigint | undefined {
 }
 
 function moveConstantsRight(op: Operation): boolean {
-  if (!op.operandUses.some(({ index, value }) => index < op.operandUses.length - 1 && constantOf(value))) return false;
+  let first = op.firstOperand;
+  while (first?.nextOperand && !constantOf(first.value)) first = first.nextOperand;
+  if (!first?.nextOperand) return false;
   const { operands } = op;
   const sorted = [...operands.filter((value) => !constantOf(value)), ...operands.filter(constantOf)];
   if (sameElements(sorted, operands)) return false;
@@ -71,11 +74,17 @@ function moveConstantsRight(op: Operation): boolean {
 
 const isList: (outcome: FoldOutcome) => outcome is readonly FoldResult[] = Array.isArray;
 
+/** Whether `foldOp` can do anything with an op of this kind. */
+export function mayFold({ folder, traits }: OpInfo): boolean {
+  return folder !== undefined || (traits & Trait.Commutative) !== 0;
+}
+
 /** Folds `op` once. Gives what stands for each of its results, or `IN_PLACE`, or nothing. */
 export function foldOp(op: Operation): readonly FoldResult[] | typeof IN_PLACE | undefined {
+  if (!mayFold(op.info)) return undefined;
   const outcome = op.info.folder?.(op);
   if (isList(outcome)) return outcome;
-  if (outcome !== undefined && outcome !== IN_PLACE && outcome !== op.results[0]) return [outcome];
+  if (outcome !== undefined && outcome !== IN_PLACE && outcome !== op.firstResult) return [outcome];
   const commuted = op.hasTrait(Trait.Commutative) && moveConstantsRight(op);
   return commuted || outcome === IN_PLACE ? IN_PLACE : undefined;
 }

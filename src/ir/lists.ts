@@ -2,12 +2,17 @@
 
 /** Whether two lists hold the same values, types or numbers in the same order. */
 export function sameElements<T>(a: readonly T[], b: readonly T[]): boolean {
-  return a.length === b.length && a.every((element, i) => element === b[i]);
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++) if (a[i] !== b[i]) return false;
+  return true;
 }
 
 /** `[make(0), make(1), ...]` */
 export function tabulate<T>(length: number, make: (index: number) => T): T[] {
-  return Array.from({ length }, (_, index) => make(index));
+  // Several times quicker than `Array.from({ length })`.
+  const list: T[] = [];
+  for (let index = 0; index < length; index++) list.push(make(index));
+  return list;
 }
 
 /** Cuts `items` into groups of the given sizes. */

@@ -4,9 +4,13 @@ import type { Formatter } from "./text/formatter.ts";
 import { quote } from "./text/strings.ts";
 import { type Hashable, hashKey, type Key, keysEqual } from "./uniqued.ts";
 
+/** So many lines on from the last one are searched first. */
+const NEAR = 4;
+
 /** A file that locations point into, with its text if we have read it. */
 export class SourceFile {
   private lineStarts: number[] | undefined = undefined;
+  private lastLine = 0;
 
   constructor(
     readonly name: string,
@@ -25,12 +29,16 @@ export class SourceFile {
   /** The line and column of an offset into the text. */
   locate(offset: number): FileLocation {
     const { starts } = this;
-    let low = 0;
-    for (let high = starts.length - 1; low < high; ) {
+    // The parser asks for one line after another.
+    const isNear =
+      starts[this.lastLine] <= offset && this.lastLine + NEAR < starts.length && offset < starts[this.lastLine + NEAR];
+    let low = isNear ? this.lastLine : 0;
+    for (let high = isNear ? low + NEAR - 1 : starts.length - 1; low < high; ) {
       const middle = (low + high + 1) >> 1;
       if (starts[middle] <= offset) low = middle;
       else high = middle - 1;
     }
+    this.lastLine = low;
     return new FileLocation(this, low + this.firstLine, offset - starts[low] + 1);
   }
 

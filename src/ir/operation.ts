@@ -4,9 +4,9 @@ import type { DictionaryAttr } from "./builtin/attributes.ts";
 import type { Context } from "./context.ts";
 import type { OpInfo } from "./declare/op-info.ts";
 import type { Trait } from "./declare/traits.ts";
-import type { OpSignature } from "./declare/valid-signatures.ts";
 import type { Location } from "./location.ts";
 import type { Region } from "./region.ts";
+import type { OpSignature } from "./signatures.ts";
 import type { Type } from "./type.ts";
 import { Use, Value } from "./value.ts";
 
@@ -26,8 +26,27 @@ export function withProperty(properties: Properties, slot: number, value: Attrib
 /** Tells a walk not to enter the op's regions. */
 export const SKIP: unique symbol = Symbol("skip");
 
-function unlinkAll(uses: readonly (Use | Use<Block>)[]): void {
-  for (let i = 0; i < uses.length; i++) uses[i].unlink();
+/** Up to this many operands, following the chain is quicker than keeping a list. */
+const FEW = 8;
+
+function chainFrom(first: Use): Use[] {
+  const uses = [first];
+  for (let use = first.nextOperand; use; use = use.nextOperand) uses.push(use);
+  return uses;
+}
+
+const isList: (types: Type | readonly Type[]) => types is readonly Type[] = Array.isArray;
+
+function resultsOf(op: Operation, types: readonly Type[]): Value[] {
+  const results = new Array<Value>(types.length);
+  for (let i = 0; i < results.length; i++) results[i] = new Value(types[i], op, i);
+  return results;
+}
+
+function edgesTo(op: Operation, successors: readonly Block[]): Use<Block>[] {
+  const edges = new Array<Use<Block>>(successors.length);
+  for (let i = 0; i < edges.length; i++) edges[i] = new Use(op, i, successors[i]);
+  return edges;
 }
 
 /** Any op. What it means is in `info`; typed access comes from its definition's `match`. */
@@ -39,11 +58,15 @@ export class Operation {
   order = 0;
   /** Where a worklist last put this op. A field, because a map of every op costs more than most rewrites. */
   worklistPosition = 0;
-  /** The valid signature that the verifier last compared this op with, and will try first. */
+  /** The signature that this op had when it was last looked up, which is the first guess for the next time. */
   verifiedAs: OpSignature | undefined = undefined;
-  operandUses: readonly Use[] = NONE;
+  /** Operands are a chain, and a lone result has no list: two arrays would double the objects in a typical op. */
+  firstOperand: Use | undefined = undefined;
+  firstResult: Value | undefined = undefined;
+  /** Lists are kept for an op with more than two operands, once asked for, and for one with several results. */
+  private manyOperands: readonly Use[] | undefined = undefined;
+  private manyResults: readonly Value[] | undefined = undefined;
   successorUses: readonly Use<Block>[] = NONE;
-  results: readonly Value[] = NONE;
 
   /** Makes an op that is in no block yet. Most code uses a `Builder` instead. */
   constructor(
@@ -59,15 +82,34 @@ export class Operation {
   ) {
     if (operands.length > 0) this.setOperands(operands);
     if (resultTypes.length > 0) this.defineResults(resultTypes);
-    if (successors.length > 0) this.successorUses = successors.map((block, i) => new Use(this, i, block));
+    if (successors.length > 0) this.successorUses = edgesTo(this, successors);
     for (let i = 0; i < regions.length; i++) regions[i].parentOp = this;
   }
 
   /** Gives results to an op that was made without, because their types follow from the rest of it. */
-  defineResults(types: readonly Type[]): void {
-    const results = new Array<Value>(types.length);
-    for (let i = 0; i < types.length; i++) results[i] = new Value(types[i], this, i);
-    this.results = results;
+  defineResults(types: Type | readonly Type[]): void {
+    if (isList(types) && types.length !== 1) this.results = resultsOf(this, types);
+    else {
+      this.firstResult = new Value(isList(types) ? types[0] : types, this, 0);
+      this.manyResults = undefined;
+    }
+  }
+
+  get results(): readonly Value[] {
+    return this.manyResults ?? (this.firstResult ? [this.firstResult] : NONE);
+  }
+
+  set results(results: readonly Value[]) {
+    this.firstResult = results.at(0);
+    this.manyResults = results.length > 1 ? results : undefined;
+  }
+
+  get resultCount(): number {
+    return this.manyResults?.length ?? (this.firstResult ? 1 : 0);
+  }
+
+  result(index: number): Value {
+    return (index === 0 && this.firstResult) || this.results[index];
   }
 
   get name(): string {
@@ -82,21 +124,52 @@ export class Operation {
     return (this.info.traits & trait) === trait;
   }
 
-  /** A fresh list; `operand(i)` and `operandUses` allocate nothing. */
+  get operandUses(): readonly Use[] {
+    const first = this.firstOperand;
+    const second = first?.nextOperand;
+    if (!second) return first ? [first] : NONE;
+    return second.nextOperand ? (this.manyOperands ??= chainFrom(first)) : [first, second];
+  }
+
+  set operandUses(uses: readonly Use[]) {
+    this.firstOperand = uses.at(0);
+    this.manyOperands = undefined;
+    for (const [i, use] of uses.entries()) use.nextOperand = uses.at(i + 1);
+  }
+
+  get operandCount(): number {
+    let count = 0;
+    for (let use = this.firstOperand; use; use = use.nextOperand) if (++count > FEW) return this.operandUses.length;
+    return count;
+  }
+
+  /** A fresh list. */
   get operands(): Value[] {
-    return this.operandUses.map((use) => use.value);
+    const values: Value[] = new Array(this.operandCount);
+    for (let use = this.firstOperand; use; use = use.nextOperand) values[use.index] = use.value;
+    return values;
   }
 
   operand(index: number): Value {
-    return this.operandUses[index].value;
+    let use = index < FEW ? this.firstOperand : undefined;
+    while (use && use.index !== index) use = use.nextOperand;
+    return (use ?? this.operandUses[index]).value;
   }
 
   /** Replaces the whole operand list. To resize one of several groups, assign to it through a typed view. */
   setOperands(operands: readonly Value[]): void {
-    unlinkAll(this.operandUses);
-    const uses = new Array<Use>(operands.length);
-    for (let i = 0; i < operands.length; i++) uses[i] = new Use(this, i, operands[i]);
-    this.operandUses = uses;
+    for (let use = this.firstOperand; use; use = use.nextOperand) use.unlink();
+    this.firstOperand = this.manyOperands = undefined;
+    let last: Use | undefined;
+    for (let i = 0; i < operands.length; i++) last = this.appendOperand(operands[i], last);
+  }
+
+  /** For those who build an op: adds an operand after `last`, which is the last so far. */
+  appendOperand(value: Value, last: Use | undefined): Use {
+    const use = new Use(this, last ? last.index + 1 : 0, value);
+    if (last) last.nextOperand = use;
+    else this.firstOperand = use;
+    return use;
   }
 
   get successors(): Block[] {
@@ -105,9 +178,7 @@ export class Operation {
 
   /** Whether any result is used. */
   get hasUses(): boolean {
-    const { results } = this;
-    for (let i = 0; i < results.length; i++) if (results[i].hasUses) return true;
-    return false;
+    return this.manyResults?.some((result) => result.hasUses) ?? this.firstResult?.firstUse !== undefined;
   }
 
   /** An inherent or discardable attribute. */
@@ -168,9 +239,10 @@ export class Operation {
 
   /** Withdraws every use that this op, or an op inside it, makes of a value or block. */
   dropReferences(): void {
-    unlinkAll(this.operandUses);
-    unlinkAll(this.successorUses);
-    for (let i = 0; i < this.regions.length; i++) for (const block of this.regions[i].blocks) block.dropReferences();
+    for (let use = this.firstOperand; use; use = use.nextOperand) use.unlink();
+    for (let i = 0; i < this.successorUses.length; i++) this.successorUses[i].unlink();
+    for (let i = 0; i < this.regions.length; i++)
+      for (let block = this.regions[i].first; block; block = block.next) block.dropReferences();
   }
 
   /** Removes the op for good. Nothing may go on using its results. */

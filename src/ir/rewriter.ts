@@ -48,9 +48,9 @@ export class Rewriter extends Builder {
   replace(target: OpLike, replacement: Value | readonly Value[]): void {
     const op = operationOf(target);
     const values = replacement instanceof Value ? [replacement] : replacement;
-    if (values.length !== op.results.length)
+    if (values.length !== op.resultCount)
       throw new Error(`${values.length} values cannot replace the results of '${op.name}'`);
-    for (let i = 0; i < values.length; i++) this.replaceAllUses(op.results[i], values[i]);
+    for (let i = 0; i < values.length; i++) this.replaceAllUses(op.result(i), values[i]);
     this.erase(op);
   }
 

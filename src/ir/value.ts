@@ -13,6 +13,8 @@ export interface Usable<T extends Usable<T>> {
 export class Use<T extends Usable<T> = Value> {
   next: Use<T> | undefined = undefined;
   private previous: Use<T> | undefined = undefined;
+  /** The owner's following operand. */
+  nextOperand: Use<T> | undefined = undefined;
 
   constructor(
     readonly owner: Operation,
@@ -122,5 +124,7 @@ export class BlockArgument extends Value {
 
 /** The type of each value. */
 export function typesOf(values: readonly Value[]): Type[] {
-  return values.map((value) => value.type);
+  const types = new Array<Type>(values.length);
+  for (let i = 0; i < values.length; i++) types[i] = values[i].type;
+  return types;
 }

@@ -6,18 +6,18 @@ import type { Context } from "./context.ts";
 import type { Verdict } from "./declare/declaration.ts";
 import type { AttributeSite } from "./declare/dialect.ts";
 import { BranchLike } from "./declare/interfaces.ts";
-import { checkInvariants } from "./declare/invariants.ts";
+import { checkInvariants, checkPlacement } from "./declare/invariants.ts";
 import { Trait } from "./declare/traits.ts";
-import type { ValidSignatures } from "./declare/valid-signatures.ts";
 import { CompileError, count, type Diagnostic, errorAt, noteAt, opError } from "./diagnostics.ts";
 import { Dominance } from "./dominance.ts";
 import { UNKNOWN_LOCATION } from "./location.ts";
 import type { Operation } from "./operation.ts";
 import type { Region } from "./region.ts";
+import type { OpSignature } from "./signatures.ts";
 import { SymbolTables, symbolNameOf, visibilityOf } from "./symbols.ts";
 import { symbolName } from "./text/strings.ts";
 import type { Type } from "./type.ts";
-import { BlockArgument, typesOf, type Value } from "./value.ts";
+import { BlockArgument, typesOf, type Use, type Value } from "./value.ts";
 
 /** Compares two lists of types, for a message such as "passes 2 arguments, but @f takes 3". */
 export function checkTypesMatch(
@@ -29,8 +29,9 @@ export function checkTypesMatch(
 ): Verdict {
   if (actual.length !== expected.length)
     return `${verb} ${count(actual.length, noun)}, but ${other} ${expected.length}`;
-  const i = actual.findIndex((type, position) => type !== expected[position]);
-  return i < 0 ? undefined : `${verb} ${actual[i]} as ${noun} #${i}, but ${other} ${expected[i]}`;
+  for (let i = 0; i < actual.length; i++)
+    if (actual[i] !== expected[i]) return `${verb} ${actual[i]} as ${noun} #${i}, but ${other} ${expected[i]}`;
+  return undefined;
 }
 
 /** Lets each attribute's dialect, as named by its prefix, check it. */
@@ -53,7 +54,8 @@ function haveSameTypes(a: readonly Value[], b: readonly Value[]): boolean {
 function checkSuccessors(op: Operation): Verdict {
   if (op.next) return "has successors, so it must end its block";
   const branch = BranchLike.of(op);
-  for (const { index, value: block } of op.successorUses) {
+  for (let index = 0; index < op.successorUses.length; index++) {
+    const block = op.successorUses[index].value;
     if (block.region !== op.parentRegion) return "branches to a block of another region";
     const passed = branch?.operandsFor(index);
     if (passed && !haveSameTypes(passed, block.arguments))
@@ -73,20 +75,30 @@ function checkSymbol(op: Operation): Verdict {
     : undefined;
 }
 
-/** Where the declared rules see nothing but an op's signature, ops that share one are checked once between them. */
-function checkDeclaredRules(op: Operation, valid: ValidSignatures): Verdict {
-  if (op.regions.length > 0 || op.info.hooks.parents) return checkInvariants(op);
-  if (valid.has(op)) return undefined;
-  const verdict = checkInvariants(op);
-  if (!verdict) valid.add(op);
-  return verdict;
+/** Whether there is nothing to check in an op besides its signature, and that its operands are available. */
+function isSelfContained({ info, attributes, regions, successorUses }: Operation): boolean {
+  const { parents, verify, verifySymbolUses } = info.hooks;
+  const hasTies = info.traits & (Trait.Terminator | Trait.Symbol | Trait.IsolatedFromAbove);
+  if (hasTies || parents || verify || verifySymbolUses || regions.length + successorUses.length > 0) return false;
+  return attributes.entries.every(([name]) => !name.includes("."));
 }
 
-function checkOp(op: Operation, context: Context): Verdict {
+/** Ops that share a signature are checked against it once between them. */
+function checkDeclaredRules(op: Operation, signature: OpSignature): Verdict {
+  if (signature.isValid) return checkPlacement(op);
+  const verdict = checkInvariants(op);
+  // Inference may look into regions.
+  if (verdict || (op.regions.length > 0 && op.info.declaration.inferResults)) return verdict;
+  signature.isValid = true;
+  signature.isConclusive = isSelfContained(op);
+  return undefined;
+}
+
+function checkOp(op: Operation, signature: OpSignature, context: Context): Verdict {
   const { info } = op;
   const verdict =
     (op.attributes === context.emptyDictionary ? undefined : checkDialectAttributes(op.attributes, { on: "op", op })) ??
-    (info.isRegistered ? checkDeclaredRules(op, context.validSignatures) : undefined) ??
+    (info.isRegistered ? checkDeclaredRules(op, signature) : undefined) ??
     (op.next && op.hasTrait(Trait.Terminator) ? "must end its block" : undefined) ??
     (op.hasTrait(Trait.Symbol) ? checkSymbol(op) : undefined) ??
     info.hooks.verify?.(info.view(op));
@@ -114,6 +126,13 @@ function definitionNote(value: Value): Diagnostic {
   );
 }
 
+/** Nearly every value is defined further up in its user's block, which must be numbered, or in the region's entry block. */
+function isPlainlyAvailable({ owner, value }: Use, block: Block, region: Region): boolean {
+  const { definingOp } = value;
+  const home = definingOp ? definingOp.block : value.block;
+  return home === block ? !definingOp || definingOp.order < owner.order : home === region.first;
+}
+
 /** Verifies an op that is isolated from above, with all inside it. Each such op reports its first fault. */
 class Verifier {
   private readonly dominance = new Dominance();
@@ -133,8 +152,8 @@ class Verifier {
     return !verdict;
   }
 
-  verify(op: Operation): boolean {
-    if (!this.passes(op, checkOp(op, this.context))) return false;
+  verify(op: Operation, signature = this.context.signatures.of(op)): boolean {
+    if (!this.passes(op, checkOp(op, signature, this.context))) return false;
     if (op.info.hooks.verifySymbolUses) this.symbolUsers.push(op);
     return op.regions.length === 0 || this.verifyInside(op);
   }
@@ -144,44 +163,47 @@ class Verifier {
     const isTable = op.hasTrait(Trait.SymbolTable);
     if (isTable) this.symbolUsers = [];
     const isValid =
-      op.regions.every((region) => this.verifyRegion(region, op)) &&
+      this.verifyRegions(op) &&
       this.passes(op, op.info.declaration.verifyRegions?.(op.info.view(op))) &&
       (!isTable || this.verifySymbols(op));
     this.symbolUsers = outerUsers;
     return isValid;
   }
 
+  private verifyRegions(op: Operation): boolean {
+    for (let i = 0; i < op.regions.length; i++) if (!this.verifyRegion(op.regions[i], op)) return false;
+    return true;
+  }
+
   private verifyRegion(region: Region, parent: Operation): boolean {
     if (region.first?.firstUse) return this.passes(parent, "has a branch to the entry block of a region");
+    const { signatures } = this.context;
     let isValid = true;
     for (let block = region.first; block; block = block.next) {
-      const isReachable = this.dominance.isReachable(block);
+      block.ensureOrdered();
       for (let op = block.first; op; op = op.next) {
-        if (op.hasTrait(Trait.IsolatedFromAbove))
-          isValid = new Verifier(op, this.faults, this.symbolUsers).verify(op) && isValid;
-        else if (!this.verify(op)) return false;
-        if (!this.passes(op, this.checkOperands(op, block, isReachable))) return false;
+        const signature = signatures.of(op);
+        if (!signature.isConclusive) {
+          if (op.hasTrait(Trait.IsolatedFromAbove))
+            isValid = new Verifier(op, this.faults, this.symbolUsers).verify(op, signature) && isValid;
+          else if (!this.verify(op, signature)) return false;
+        }
+        for (let use = op.firstOperand; use; use = use.nextOperand)
+          if (!isPlainlyAvailable(use, block, region) && !this.passes(op, this.checkOperand(use, block))) return false;
       }
       if (!this.passes(parent, checkTerminator(block, region, parent))) return false;
     }
     return isValid;
   }
 
-  private checkOperands(op: Operation, block: Block, isReachable: boolean): Verdict {
-    const { operandUses } = op;
-    for (let index = 0; index < operandUses.length; index++) {
-      const { value } = operandUses[index];
-      const home = value.block;
-      // Nearly every value is defined further up in the same block, or in the entry block of the same region.
-      if (home === block ? (value.definingOp?.isBefore(op) ?? true) : home === block.region?.first) continue;
-      if (home !== block && this.root.hasTrait(Trait.IsolatedFromAbove) && home && !this.root.contains(home.parentOp)) {
-        return opError(op, `uses a value from outside the '${this.root.name}' around it`, definitionNote(value));
-      }
-      if (isReachable && !this.dominance.isAvailable(value, op)) {
-        return opError(op, `uses operand #${index} where its definition does not dominate it`, definitionNote(value));
-      }
-    }
-    return undefined;
+  private checkOperand({ owner: op, index, value }: Use, block: Block): Verdict {
+    const { root, dominance } = this;
+    const home = value.block;
+    if (home && home.region !== block.region && root.hasTrait(Trait.IsolatedFromAbove) && !root.contains(home.parentOp))
+      return opError(op, `uses a value from outside the '${root.name}' around it`, definitionNote(value));
+    return dominance.isAvailable(value, op) || !dominance.isReachable(block)
+      ? undefined
+      : opError(op, `uses operand #${index} where its definition does not dominate it`, definitionNote(value));
   }
 
   private verifySymbols(table: Operation): boolean {

@@ -24,9 +24,17 @@ async function loadStyle(): Promise<DiagnosticStyle | undefined> {
   return (part, text) => paints[part](text);
 }
 
+/** Writes to standard error, whose stream a run that has nothing to say never sets up. */
+export function tell(text: string): void {
+  const { stderr } = process;
+  // With `2>&1 | head`, the messages lose their reader, and there is nowhere left to say so.
+  if (stderr.listenerCount("error") === 0) stderr.on("error", () => {});
+  stderr.write(text);
+}
+
 /** Writes a diagnostic to standard error. An error also makes the exit status 1. */
 export function report(diagnostic: Diagnostic): void {
-  process.stderr.write(`${renderDiagnostic(diagnostic, style)}\n`);
+  tell(`${renderDiagnostic(diagnostic, style)}\n`);
   if (diagnostic.severity === "error") process.exitCode = 1;
 }
 
@@ -49,8 +57,6 @@ export async function runTool(
 ): Promise<void> {
   // Left to itself, Node.js would free the heap and wait for its compiler threads first.
   process.once("beforeExit", () => process.exit());
-  // With `2>&1 | head`, the messages lose their reader, and there is nowhere left to say so.
-  process.stderr.on("error", () => {});
   style = await loadStyle();
   try {
     await main();
@@ -58,7 +64,7 @@ export async function runTool(
     process.exitCode = 1;
     if (error instanceof CompileError) error.diagnostics.forEach(report);
     else if (error instanceof UsageError || (error instanceof Error && expected(error))) {
-      process.stderr.write(`${name}: ${style?.("error", "error:") ?? "error:"} ${error.message}\n`);
+      tell(`${name}: ${style?.("error", "error:") ?? "error:"} ${error.message}\n`);
     } else throw error;
   }
 }

@@ -3,6 +3,7 @@ import {
   AffineMap,
   AffineVariable,
   type Builder,
+  constantInteger,
   fixInputs,
   typesOf,
   type Value,
@@ -12,7 +13,7 @@ import * as arith from "../arith/index.ts";
 import type { Mixed } from "../mixed-values.ts";
 import type { Yielded } from "../scf/index.ts";
 import { type AppliedMap, operandFor } from "./applied-map.ts";
-import { composeMapAndOperands } from "./compose.ts";
+import { composeMapAndOperands, isComposable } from "./compose.ts";
 import { type AffineBounds, AffineForOp, AffineYieldOp, forBoundParts } from "./control-ops.ts";
 import { AffineDelinearizeIndexOp, AffineLinearizeIndexOp, basisParts } from "./index-ops.ts";
 import { AffineApplyOp, AffineMinOp, type Extremum } from "./map-ops.ts";
@@ -93,8 +94,18 @@ export function delinearize(
   return b.create(AffineDelinearizeIndexOp, { linear_index: index, ...basisParts(basis), multi_index }).multi_index;
 }
 
+/** Whether composition would leave `value` as it is. */
+function isOpaque(value: Value): boolean {
+  return !isComposable(value) && constantInteger(value) === undefined;
+}
+
 /** The product of `factors`, as `makeComposedFoldedAffineApply` gives it. */
 export function composedProduct(b: Builder, factors: readonly Mixed[]): Mixed {
+  // Most strides are products of numbers, or of a value and 1, and need no map.
+  const [only, ...others] = factors.filter((factor) => typeof factor !== "number");
+  const known = factors.reduce<number>((total, factor) => (typeof factor === "number" ? total * factor : total), 1);
+  if (!only && Number.isSafeInteger(known)) return known + 0;
+  if (known === 1 && others.length === 0 && isOpaque(only)) return only;
   const product = factors.reduce<AffineExpr>((expr, _, i) => expr.mul(AffineExpr.symbol(i)), AffineExpr.constant(1));
   return makeComposedFoldedAffineApply(b, product, factors);
 }

@@ -135,10 +135,13 @@ function inlineProducers(applied: AppliedMap): AppliedMap {
   return inputs.finish(results);
 }
 
+/** Whether a map can take in the op that gives a value. */
+export function isComposable({ definingOp: op }: Value): boolean {
+  return op?.info === AffineApplyOp || op?.info === AffineDelinearizeIndexOp;
+}
+
 /** Takes in the `affine.apply` ops that feed a map, at any depth, then canonicalises and simplifies it. */
 export function composeMapAndOperands(applied: AppliedMap): AppliedMap {
-  const isComposable = ({ definingOp: op }: Value): boolean =>
-    op?.info === AffineApplyOp || op?.info === AffineDelinearizeIndexOp;
   const inlined = applied.operands.some(isComposable) ? inlineProducers(applied) : applied;
   const { map, operands } = canonicalizeMapAndOperands(inlined);
   return { map: simplifyAffineMap(map), operands };

@@ -63,7 +63,7 @@ function cast<P extends PropertyKinds = NoFields>(name: string, summary: string,
     properties: kind.properties,
     traits: ELEMENTWISE,
     format: `$in ${kind.flags ?? ""} attr-dict \`:\` type($in) \`to\` type($out)`,
-    verify: ({ op }) => verifyCast(op, kind.requirement),
+    verifySignature: ({ op }) => verifyCast(op, kind.requirement),
   });
 }
 
@@ -79,7 +79,7 @@ function scalingCast<P extends PropertyKinds>(
     properties: kind.properties,
     traits: ELEMENTWISE,
     format: `$in \`,\` $scale ${kind.flags} attr-dict \`:\` type($in) \`,\` type($scale) \`to\` type($out)`,
-    verify: ({ op }) =>
+    verifySignature: ({ op }) =>
       haveSameShape(op.operand(0).type, op.operand(1).type)
         ? verifyCast(op, kind.requirement)
         : `needs a scale for each element of ${op.operand(0).type}, but has ${op.operand(1).type}`,

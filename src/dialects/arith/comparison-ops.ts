@@ -50,7 +50,7 @@ export const SelectOp = defineOp("arith.select", {
   format:
     "$condition `,` $true_value `,` $false_value attr-dict `:` custom<SelectTypes>(type($condition), type($true_value))",
   directives: { SelectTypes },
-  verify: ({ op, condition, result }) =>
+  verifySignature: ({ op, condition, result }) =>
     condition.type === op.context.i1 || condition.type === boolsFor(result.type)
       ? undefined
       : `needs an i1, or one for each element, to choose a ${result.type}, but has ${condition.type}`,

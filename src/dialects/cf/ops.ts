@@ -61,7 +61,7 @@ export const CondBranchOp = defineOp("cf.cond_br", {
     "$condition (`weights` `(` $branch_weights^ `)`)? `,` " +
     "$trueDest (`(` $trueDestOperands^ `:` type($trueDestOperands) `)`)? `,` " +
     "$falseDest (`(` $falseDestOperands^ `:` type($falseDestOperands) `)`)? attr-dict",
-  verify({ branch_weights: weights }) {
+  verifySignature({ branch_weights: weights }) {
     if (!weights?.length) return undefined;
     if (weights.length !== 2) return `has 2 successors, but ${count(weights.length, "weight")}`;
     return weights.every((weight) => weight === 0) ? "cannot have only zero weights" : undefined;

@@ -9,14 +9,12 @@ import { AffineExpr, AffineMap } from "../../ir/index.ts";
  */
 export class Subscripts {
   private readonly operands: readonly string[];
-  private readonly loops: readonly string[];
-  private readonly sliding: readonly string[];
+  private readonly order: string | undefined;
 
   constructor(readonly text: string) {
-    const [operands, order] = text.split(";");
-    this.operands = operands.split(/,|->/);
-    this.loops = [...new Set(order ?? this.operands.toReversed().join(""))];
-    this.sliding = [...this.operands[0]].filter((letter) => this.loops.includes(letter.toUpperCase()));
+    const parts = text.split(";");
+    this.operands = parts[0].replace("->", ",").split(",");
+    this.order = parts.at(1);
   }
 
   get inputCount(): number {
@@ -25,14 +23,16 @@ export class Subscripts {
 
   /** The number of dimensions along which a window slides. */
   get windowRank(): number {
-    return this.sliding.length;
+    return this.operands[1].replace(/[a-z]/g, "").length;
   }
 
   /** The map of each operand. Strides and dilations that are not given are 1. */
   maps(strides: readonly bigint[] = [], dilations: readonly bigint[] = []): AffineMap[] {
-    const counter = (letter: string): AffineExpr => AffineExpr.dim(this.loops.indexOf(letter));
+    const loops = [...new Set(this.order ?? this.operands.toReversed().join(""))];
+    const sliding = [...this.operands[0]].filter((letter) => loops.includes(letter.toUpperCase()));
+    const counter = (letter: string): AffineExpr => AffineExpr.dim(loops.indexOf(letter));
     const windowed = (letter: string): AffineExpr => {
-      const axis = this.sliding.indexOf(letter);
+      const axis = sliding.indexOf(letter);
       if (axis < 0) return counter(letter);
       const withinWindow = counter(letter.toUpperCase()).mul(dilations[axis] ?? 1);
       return counter(letter)
@@ -40,7 +40,7 @@ export class Subscripts {
         .add(withinWindow);
     };
     return this.operands.map(
-      (letters, i) => new AffineMap(this.loops.length, 0, [...letters].map(i === 0 ? windowed : counter)),
+      (letters, i) => new AffineMap(loops.length, 0, [...letters].map(i === 0 ? windowed : counter)),
     );
   }
 }

@@ -139,6 +139,6 @@ export function memberType(container: Type, index: number): Type | undefined {
 /** The type that a path of indices leads to through nested arrays and structs, if it leads anywhere. */
 export function typeAtPosition(container: Type, position: readonly number[]): Type | undefined {
   let type: Type | undefined = container;
-  for (const index of position) type = type && memberType(type, index);
+  for (let i = 0; type && i < position.length; i++) type = memberType(type, position[i]);
   return type;
 }

@@ -18,7 +18,7 @@ import { CastOp } from "./ops/index.ts";
  */
 export function foldMemRefCasts(op: Operation, except?: Value): typeof IN_PLACE | undefined {
   let outcome: typeof IN_PLACE | undefined;
-  for (const use of op.operandUses) {
+  for (let use = op.firstOperand; use; use = use.nextOperand) {
     const source = CastOp.producerOf(use.value)?.source;
     if (use.value === except || !source?.is(MemRefType)) continue;
     use.set(source);

@@ -1,4 +1,5 @@
 // Maps made from other maps by renumbering, dropping or inverting.
+import { tabulate } from "../lists.ts";
 import { AffineExpr, AffineVariable } from "./expr.ts";
 import { AffineMap } from "./map.ts";
 
@@ -26,7 +27,7 @@ export function shiftVariables(expr: AffineExpr, dims: number, symbols: number):
 /** Removes each input for which `fixed` gives a value, which takes its place. Symbols count on from the dimensions. */
 export function fixInputs(map: AffineMap, fixed: (input: number) => bigint | number | undefined): AffineMap {
   let [dimCount, symbolCount] = [0, 0];
-  const inputs = Array.from({ length: map.inputCount }, (_, i) => {
+  const inputs = tabulate(map.inputCount, (i) => {
     const value = fixed(i);
     if (value !== undefined) return AffineExpr.constant(value);
     return i < map.dimCount ? AffineExpr.dim(dimCount++) : AffineExpr.symbol(symbolCount++);

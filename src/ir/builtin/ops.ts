@@ -48,7 +48,7 @@ export const UnrealizedConversionCastOp = defineOp("builtin.unrealized_conversio
   results: { outputs: variadic(anyType) },
   traits: Trait.Pure,
   format: "($inputs^ `:` type($inputs))? `to` type($outputs) attr-dict",
-  verify: ({ outputs }) => (outputs.length === 0 ? "needs at least one result" : undefined),
+  verifySignature: ({ outputs }) => (outputs.length === 0 ? "needs at least one result" : undefined),
 });
 
 const foldCast = defineFold(UnrealizedConversionCastOp, ({ inputs, outputs }) => {

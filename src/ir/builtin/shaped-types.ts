@@ -114,8 +114,9 @@ export class MemRefType extends ShapedType<[Shape, Type, Layout | undefined, Att
 
   /** A `layout` or `memorySpace` that is given as `undefined` is removed. */
   with(changes: { shape?: Shape; elementType?: Type; layout?: Layout; memorySpace?: Attribute }): MemRefType {
-    const { shape, elementType, layout, memorySpace } = { ...this, ...changes };
-    return MemRefType.get(shape, elementType, layout, memorySpace);
+    const { layout } = "layout" in changes ? changes : this;
+    const { memorySpace } = "memorySpace" in changes ? changes : this;
+    return MemRefType.get(changes.shape ?? this.shape, changes.elementType ?? this.elementType, layout, memorySpace);
   }
 
   format(formatter: Formatter): string {

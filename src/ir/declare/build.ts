@@ -9,9 +9,7 @@ import type { Location } from "../location.ts";
 import { NONE, Operation, type Properties, withProperty } from "../operation.ts";
 import { Region } from "../region.ts";
 import type { Type } from "../type.ts";
-import type { Value } from "../value.ts";
-import type { Arity } from "./arity.ts";
-import type { FieldList } from "./field-list.ts";
+import type { Use, Value } from "../value.ts";
 import { checkInputs, linkedTypes } from "./invariants.ts";
 import { type OpInfo, RESULT_SEGMENT_SIZES, type ValueField } from "./op-info.ts";
 import { encodeProperty } from "./property-kinds.ts";
@@ -23,6 +21,8 @@ export interface UntypedArguments {
   readonly [name: string]: unknown;
 }
 
+const FEW_PROPERTIES = 8;
+
 /** Adds a list, a single entry or nothing to `list`. */
 function append<T>(list: T[], given: unknown): void {
   if (Array.isArray(given)) for (let i = 0; i < given.length; i++) list.push(given[i]);
@@ -31,6 +31,7 @@ function append<T>(list: T[], given: unknown): void {
 
 function buildProperties(info: OpInfo, context: Context, parts: UntypedArguments): Properties {
   const fields = info.properties;
+  if (fields.length === 0) return NONE;
   if (fields.length === 1) {
     const given = parts[fields[0].name];
     const attribute = given === undefined ? undefined : encodeProperty(fields[0].rule, given, context);
@@ -38,20 +39,33 @@ function buildProperties(info: OpInfo, context: Context, parts: UntypedArguments
   }
   const defaults = info.defaultProperties(context);
   let properties: (Attribute | undefined)[] | undefined;
-  for (let i = 0; i < fields.length; i++) {
-    const given = parts[fields[i].name];
-    const attribute = given === undefined ? defaults[i] : encodeProperty(fields[i].rule, given, context);
-    if (attribute !== defaults[i]) (properties ??= defaults.slice())[i] = attribute;
+  // Of an op's many properties, few are given, and V8 is slow to find that a key is missing.
+  const names = fields.length > FEW_PROPERTIES && parts.constructor === Object ? Object.keys(parts) : undefined;
+  for (let i = 0; i < (names ?? fields).length; i++) {
+    const slot = names ? info.propertySlot(names[i]) : i;
+    const given = slot < 0 ? undefined : parts[fields[slot].name];
+    if (given === undefined) continue;
+    const attribute = encodeProperty(fields[slot].rule, given, context);
+    if (attribute !== defaults[slot]) (properties ??= defaults.slice())[slot] = attribute;
   }
   return properties ?? defaults;
 }
 
-/** The entries of all groups, in one list. */
-function gather<T>({ fields }: FieldList<{ arity: Arity }>, parts: UntypedArguments): readonly T[] {
+function gatherSuccessors({ fields }: OpInfo["successors"], parts: UntypedArguments): readonly Block[] {
   if (fields.length === 0) return NONE;
-  const list: T[] = [];
-  for (let i = 0; i < fields.length; i++) append(list, parts[fields[i].name]);
-  return list;
+  const blocks: Block[] = [];
+  for (let i = 0; i < fields.length; i++) append(blocks, parts[fields[i].name]);
+  return blocks;
+}
+
+function addOperands(op: Operation, parts: UntypedArguments): void {
+  const { fields } = op.info.operands;
+  let last: Use | undefined;
+  for (let i = 0; i < fields.length; i++) {
+    const given = parts[fields[i].name];
+    if (Array.isArray(given)) for (let j = 0; j < given.length; j++) last = op.appendOperand(given[j], last);
+    else if (given !== undefined) last = op.appendOperand(given as Value, last);
+  }
 }
 
 function gatherRegions({ fields }: OpInfo["regions"], parts: UntypedArguments): readonly Region[] {
@@ -80,16 +94,22 @@ function inferAll(op: Operation): readonly Type[] {
   return inferred;
 }
 
-function resultTypes(op: Operation, parts: UntypedArguments): readonly Type[] {
+/** The type of each result; or the only one, which then needs no list. */
+function resultTypes(op: Operation, parts: UntypedArguments): Type | readonly Type[] {
   const { fields } = op.info.results;
   const types: Type[] = [];
   for (let i = 0; i < fields.length; i++) {
     const group = parts[fields[i].name] ?? inferGroup(op, fields[i]);
     if (group === undefined) return inferAll(op);
-    if (fields.length === 1) return Array.isArray(group) ? group : [group as Type];
+    if (fields.length === 1) return group as Type | readonly Type[];
     append(types, group);
   }
   return types;
+}
+
+function operandSegments({ operands }: OpInfo, context: Context, parts: UntypedArguments): Attribute {
+  const sizes = operands.fields.map(({ name }) => sizeOf(parts[name]));
+  return DenseArrayAttr.get(context.i32, sizes);
 }
 
 function storeResultSegments(op: Operation, parts: UntypedArguments): void {
@@ -107,14 +127,13 @@ export function buildOp(info: OpInfo, context: Context, loc: Location, parts: Un
     properties = merged;
   }
   if (info.segmentSlot >= 0) {
-    const sizes = info.operands.fields.map(({ name }) => sizeOf(parts[name]));
-    properties = withProperty(properties, info.segmentSlot, DenseArrayAttr.get(context.i32, sizes));
+    properties = withProperty(properties, info.segmentSlot, operandSegments(info, context, parts));
   }
 
-  const operands = gather<Value>(info.operands, parts);
   const regions = gatherRegions(info.regions, parts);
-  const successors = gather<Block>(info.successors, parts);
-  const op = new Operation(info, parts.loc ?? loc, operands, NONE, properties, attributes, regions, successors);
+  const successors = gatherSuccessors(info.successors, parts);
+  const op = new Operation(info, parts.loc ?? loc, NONE, NONE, properties, attributes, regions, successors);
+  addOperands(op, parts);
   if (info.hooks.sizedResultGroups) storeResultSegments(op, parts);
   if (info.results.fields.length > 0) op.defineResults(resultTypes(op, parts));
   return op;

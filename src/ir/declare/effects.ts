@@ -52,8 +52,13 @@ export function allEffects(op: Operation, test: (effect: Effect, owner: Operatio
   return !op.hasTrait(Trait.RecursiveEffects) || everyChild(op, (child) => allEffects(child, test));
 }
 
+/** Goes backwards, because a body tends to end with its stores. */
 function everyChild(op: Operation, test: (child: Operation) => boolean): boolean {
-  return op.regions.every((region) => region.blocks.every((block) => block.ops.every(test)));
+  for (let i = 0; i < op.regions.length; i++) {
+    for (let block = op.regions[i].first; block; block = block.next)
+      for (let child = block.last; child; child = child.previous) if (!test(child)) return false;
+  }
+  return true;
 }
 
 /** Whether `op` neither touches memory nor allocates. */
@@ -68,14 +73,16 @@ export function isSpeculatable(op: Operation): boolean {
   return speculatable(op.info.view(op)) && (!op.hasTrait(Trait.RecursiveEffects) || everyChild(op, isSpeculatable));
 }
 
+/** A read is, and so is whatever an op does to a buffer that it allocates itself. */
+function isUnobservable({ kind, value }: Effect, owner: Operation): boolean {
+  if (kind === "read") return true;
+  if (value?.definingOp !== owner) return false;
+  return ownEffects(owner)?.some((effect) => effect.kind === "allocate" && effect.value === value) ?? false;
+}
+
 /** Whether `op` could be erased if its results had no uses. */
 export function isRemovable(op: Operation): boolean {
-  if (op.hasTrait(Trait.Terminator) || op.hasTrait(Trait.Symbol)) return false;
-  return allEffects(op, ({ kind, value }, owner) => {
-    if (kind === "read") return true;
-    const isOwnAllocation = (effect: Effect): boolean => effect.kind === "allocate" && effect.value === value;
-    return value?.definingOp === owner && (ownEffects(owner)?.some(isOwnAllocation) ?? false);
-  });
+  return !op.hasTrait(Trait.Terminator) && !op.hasTrait(Trait.Symbol) && allEffects(op, isUnobservable);
 }
 
 /** Whether `op` can simply be erased. */

@@ -28,6 +28,7 @@ type Cases<Name extends string> = readonly Name[] | Readonly<Record<Name, number
 
 class NameTable<Name extends string> {
   readonly entries: readonly (readonly [Name, bigint])[];
+  private byName: Map<string | undefined, readonly [Name, bigint]> | undefined = undefined;
 
   constructor(
     private readonly description: string,
@@ -38,7 +39,7 @@ class NameTable<Name extends string> {
   }
 
   find(name: string | undefined): readonly [Name, bigint] | undefined {
-    return this.entries.find((entry) => entry[0] === name);
+    return (this.byName ??= new Map(this.entries.map((entry) => [entry[0], entry]))).get(name);
   }
 
   numberOf(name: Name): bigint {
@@ -114,7 +115,8 @@ export function bitmask<const Name extends string>(
 
 /** A property that is stored as an integer, and that a format writes by name. */
 export function integerEnumAttr<T>(cases: Enumeration<T>, width = 64): PropertyKind<T> {
-  const typeIn = (context: Context): IntegerType => (width === 64 ? context.i64 : IntegerType.get(context, width));
+  const typeIn = (context: Context): IntegerType =>
+    width === 64 ? context.i64 : width === 32 ? context.i32 : IntegerType.get(context, width);
   return propertyKind<T>({
     description: cases.description,
     decode: (attribute) =>

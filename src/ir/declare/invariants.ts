@@ -38,8 +38,8 @@ function checkSegments(
 /** Checks the properties, and the number and types of the operands. */
 export function checkInputs(op: Operation): string | undefined {
   const { info, operandUses } = op;
-  for (const field of info.properties) {
-    const fault = checkProperty(field, op.properties[field.position]);
+  for (let slot = 0; slot < info.properties.length; slot++) {
+    const fault = checkProperty(info.properties[slot], op.properties[slot]);
     if (fault) return fault;
   }
   const segments = info.segments(op);
@@ -79,11 +79,13 @@ function checkResults(op: Operation): string | undefined {
 function checkRegions({ info, regions }: Operation): string | undefined {
   const fault = checkCount(info.regions, regions.length, "region");
   if (fault) return fault;
-  for (const field of info.regions.fields) {
-    const { minBlocks, maxBlocks } = field.rule;
-    for (const region of info.regions.slice(field, regions)) {
+  const { fields } = info.regions;
+  for (let i = 0, at = 0; i < fields.length; i++) {
+    const { minBlocks, maxBlocks } = fields[i].rule;
+    for (const end = at + info.regions.size(fields[i], regions.length); at < end; at++) {
+      const region = regions[at];
       if (region.isEmpty ? minBlocks === 0 : region.hasOneBlock || maxBlocks > 1) continue;
-      return `needs ${minBlocks === 0 ? "at most " : ""}one block in region '${field.name}', but has ${region.blocks.length}`;
+      return `needs ${minBlocks === 0 ? "at most " : ""}one block in region '${fields[i].name}', but has ${region.blocks.length}`;
     }
   }
   return undefined;
@@ -91,7 +93,7 @@ function checkRegions({ info, regions }: Operation): string | undefined {
 
 function sourceTypes(op: Operation, source: string): Type[] {
   const operand = op.info.operands.find(source);
-  if (operand && op.info.operands.isFixed(operand) && operand.position < op.operandUses.length)
+  if (operand && op.info.operands.isFixed(operand) && operand.position < op.operandCount)
     return [op.operand(operand.position).type];
   const slot = op.info.propertySlot(source);
   if (slot < 0) return typesOf(op.info.valuesNamed(op, source));
@@ -153,9 +155,14 @@ function checkInference(op: Operation): string | undefined {
 }
 
 function checkParent(op: Operation): string | undefined {
-  const { parents } = op.info.declaration;
+  const { parents } = op.info.hooks;
   if (!parents || parents.includes(op.parentOp?.name ?? "")) return undefined;
   return `must be directly inside ${parents.map((name) => `'${name}'`).join(" or ")}`;
+}
+
+/** Checks the only declared rules that look beyond an op's signature. */
+export function checkPlacement(op: Operation): Verdict {
+  return (op.regions.length > 0 ? checkRegions(op) : undefined) ?? checkParent(op);
 }
 
 /** Says which of its declared rules `op` breaks, if any. */

@@ -87,8 +87,8 @@ export class OpInfo {
   folder: Folder | undefined = undefined;
   /** Set by `syntaxOf`. */
   syntax: OpSyntax | undefined = undefined;
+  private readonly propertyNames: readonly string[];
   private viewClass: ViewClass | undefined = undefined;
-  private defaults: WeakMap<Context, Properties> | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -110,6 +110,7 @@ export class OpInfo {
     if (sizedResultGroups)
       properties.push({ name: RESULT_SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
     this.properties = properties;
+    this.propertyNames = properties.map(({ name }) => name);
     this.segmentSlot = this.propertySlot(SEGMENT_SIZES);
   }
 
@@ -128,7 +129,7 @@ export class OpInfo {
 
   /** The names of the inherent attributes, in the order of the declaration. */
   get attributeNames(): string[] {
-    return this.properties.map(({ name }) => name);
+    return [...this.propertyNames];
   }
 
   /** Says which of these entries could not be the property of its name, if any. */
@@ -143,23 +144,19 @@ export class OpInfo {
 
   /** Where the property of this name is stored, or -1. */
   propertySlot(name: string): number {
-    const { properties } = this;
-    for (let slot = 0; slot < properties.length; slot++) if (properties[slot].name === name) return slot;
-    return -1;
+    return this.propertyNames.indexOf(name);
   }
 
   /** The properties of an op that was given none. */
   defaultProperties(context: Context): Properties {
     if (this.properties.length === 0) return NONE;
-    this.defaults ??= new WeakMap();
-    let defaults = this.defaults.get(context);
-    if (!defaults) {
-      defaults = this.properties.map(({ rule }) =>
-        rule.storesDefault ? rule.encode(rule.defaultValue, context) : undefined,
-      );
-      this.defaults.set(context, defaults);
-    }
-    return defaults;
+    return (context.defaultProperties[this.id] ??= this.encodeDefaults(context));
+  }
+
+  private encodeDefaults(context: Context): Properties {
+    return this.properties.map(({ rule }) =>
+      rule.storesDefault ? rule.encode(rule.defaultValue, context) : undefined,
+    );
   }
 
   /** Whether a property is absent or has its default value. */
@@ -242,12 +239,12 @@ export class OpInfo {
 
   /** The operands of one group. */
   operandGroup(op: Operation, field: ValueField): Value[] {
-    const uses = op.operandUses;
+    const total = op.operandCount;
     const segments = this.segments(op);
-    const start = this.operands.start(field, uses.length, segments);
-    const values: Value[] = [];
-    const end = Math.min(start + this.operands.size(field, uses.length, segments), uses.length);
-    for (let i = start; i < end; i++) values.push(uses[i].value);
+    const start = this.operands.start(field, total, segments);
+    const end = Math.min(start + this.operands.size(field, total, segments), total);
+    const values: Value[] = new Array(Math.max(Math.ceil(end - start), 0));
+    for (let i = 0; i < values.length; i++) values[i] = op.operand(start + i);
     return values;
   }
 

@@ -18,7 +18,7 @@ function operandAccessor(info: OpInfo, field: ValueField): Accessor {
     info.setOperandGroup(this.op, field, [values ?? []].flat());
   }
   function getFixed(this: OpView): Value {
-    return this.op.operandUses[position].value;
+    return this.op.operand(position);
   }
   function getGroup(this: OpView): Value | Value[] | undefined {
     const group = info.operandGroup(this.op, field);
@@ -30,7 +30,7 @@ function operandAccessor(info: OpInfo, field: ValueField): Accessor {
 function resultAccessor(info: OpInfo, field: ValueField): Accessor {
   const { position } = field;
   function getFixed(this: OpView): Value {
-    return this.op.results[position];
+    return this.op.result(position);
   }
   function getGroup(this: OpView): Value | Value[] | undefined {
     return info.results.select(field, this.op.results, info.resultSegments(this.op));

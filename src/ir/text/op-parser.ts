@@ -12,6 +12,7 @@ import { Type } from "../type.ts";
 import type { Value } from "../value.ts";
 import { AttributeParser } from "./attribute-parser.ts";
 import { syntaxOf } from "./format/syntax.ts";
+import { KnownLines } from "./known-lines.ts";
 import { parseLocation } from "./parse-location.ts";
 import { Scopes, type ValueName } from "./scopes.ts";
 import { unknownOpMessage } from "./unknown-names.ts";
@@ -49,6 +50,7 @@ export class OpParser extends AttributeParser {
   opOffset = 0;
   private defaultDialect: string | undefined = "builtin";
   private readonly knownOps = new Map<string, OpInfo | undefined>();
+  private readonly knownLines = new KnownLines(this, this.scopes, this.context.signatures);
 
   /** `%name` or `%name#1` */
   operand(): ValueName {
@@ -191,7 +193,8 @@ export class OpParser extends AttributeParser {
     const groups = this.at("%") ? this.resultGroups() : NONE;
     this.opOffset = this.offset;
     const outerDialect = this.defaultDialect;
-    const op = this.at('"') ? this.genericOp(this.locate()) : this.customOp(this.locate());
+    const loc = this.locate();
+    const op = this.knownLines.read(loc) ?? (this.at('"') ? this.genericOp(loc) : this.customOp(loc));
     this.defaultDialect = outerDialect;
     op.loc = this.trailingLocation() ?? op.loc;
 
@@ -229,13 +232,17 @@ export class OpParser extends AttributeParser {
   }
 
   private customOp(loc: Location): Operation {
-    const { context } = this;
+    const { context, opOffset } = this;
     const name = this.keyword("an op");
-    const info = this.opNamed(name.includes(".") ? name : `${this.defaultDialect}.${name}`);
+    const isQualified = name.includes(".");
+    const info = this.opNamed(isQualified ? name : `${this.defaultDialect}.${name}`);
     if (!info) return this.fail(unknownOpMessage(context, name), this.opOffset);
     const syntax = syntaxOf(info) ?? this.failOp("has only the generic form, with its name in quotes");
     this.defaultDialect = info.hooks.defaultDialect;
-    return buildOp(info, context, loc, syntax.parse(this));
+    const op = buildOp(info, context, loc, syntax.parse(this));
+    // A format makes the same op of the same text, wherever it stands.
+    if (isQualified && syntax.isFormat && op.regions.length === 0) this.knownLines.learn(op, opOffset);
+    return op;
   }
 
   private genericOp(loc: Location): Operation {

@@ -5,9 +5,10 @@ import { RESULT_SEGMENT_SIZES, SEGMENT_SIZES } from "../declare/op-info.ts";
 import { Trait } from "../declare/traits.ts";
 import type { Operation } from "../operation.ts";
 import type { Region } from "../region.ts";
+import type { OpSignature } from "../signatures.ts";
 import { Type } from "../type.ts";
 import { type BlockArgument, typesOf, Value } from "../value.ts";
-import { syntaxOf } from "./format/syntax.ts";
+import { type OpSyntax, syntaxOf } from "./format/syntax.ts";
 import { type Formatter, InPlaceFormatter } from "./formatter.ts";
 import { quote } from "./strings.ts";
 import { formatResultNames } from "./value-names.ts";
@@ -31,8 +32,21 @@ export interface PrintStyle {
   readonly debugInfo?: boolean;
 }
 
+/** Writes some part of an op. */
+export type PrintStep = (op: Operation, printer: OpPrinter) => void;
+
+/** How the ops of one signature are written: the texts that they share, and between those, steps for what they do not. */
+type Stencil = (string | PrintStep)[];
+
 /** Small pieces are joined this many at a time, so that a large module is never millions of strings at once. */
 const PIECES_PER_CHUNK = 4096;
+
+const lineBreaks: string[] = [];
+
+/** A line break with one more step of indentation. */
+function lineBreakAfter({ length }: string): string {
+  return (lineBreaks[length >> 1] ??= "\n".padEnd(length + 2));
+}
 
 /** Writes ops whose values have been named. An op's own `print` is given one. */
 export class OpPrinter {
@@ -40,6 +54,10 @@ export class OpPrinter {
   private pieces: string[] = [];
   private lineBreak = "\n";
   private defaultDialect: string | undefined = "builtin";
+  private readonly stencils = new Map<OpSignature, Stencil>();
+  /** The stencil that is being made, and the first of the pieces that it does not have yet. */
+  private stencil: Stencil | undefined = undefined;
+  private stencilFrom = 0;
 
   constructor(
     readonly formatter: Formatter,
@@ -62,18 +80,22 @@ export class OpPrinter {
     if (item instanceof Type) return this.formatter.type(item);
     if (item instanceof Attribute) return this.formatter.attribute(item);
     if (item instanceof Block) return `^bb${item.printedNumber}`;
-    return item.length === 1 ? this.spell(item[0]) : item.map((element) => this.spell(element)).join(", ");
+    let text = item.length > 0 ? this.spell(item[0]) : "";
+    for (let i = 1; i < item.length; i++) text += `, ${this.spell(item[i])}`;
+    return text;
   }
 
   /** Starts a new line at the current indentation. */
   newline(): void {
     this.pieces.push(this.lineBreak);
+    // The next such op may stand at another depth.
+    this.stencil = undefined;
   }
 
   /** Runs `print` with lines indented one step further. */
   indented(print: () => void): void {
     const outer = this.lineBreak;
-    this.lineBreak += "  ";
+    this.lineBreak = lineBreakAfter(outer);
     print();
     this.lineBreak = outer;
   }
@@ -137,12 +159,13 @@ export class OpPrinter {
       const needsLabel = block.arguments.length > 0 ? !style.omitEntryArguments : style.labelEmptyBlock && !first;
       if (!isEntry || needsLabel) this.label(block);
       const end = isEntry && style.omitTerminator && last?.hasTrait(Trait.Terminator) ? last : undefined;
-      this.indented(() => {
-        for (let op = first; op && op !== end; op = op.next) {
-          this.newline();
-          this.operation(op);
-        }
-      });
+      const outer = this.lineBreak;
+      this.lineBreak = lineBreakAfter(outer);
+      for (let op = first; op && op !== end; op = op.next) {
+        this.newline();
+        this.operation(op);
+      }
+      this.lineBreak = outer;
     }
     this.newline();
     this.write("}");
@@ -157,14 +180,19 @@ export class OpPrinter {
       this.commaSeparated(block.arguments, (argument) => this.argument(argument));
       this.write(")");
     }
-    const from = block.predecessors.sort((a, b) => a.printedNumber - b.printedNumber);
+    const from: number[] = [];
+    for (let edge = block.firstUse; edge; edge = edge.next)
+      if (edge.owner.block) from.push(edge.owner.block.printedNumber);
     if (from.length === 0) this.write(block.isEntry ? ":" : ":  // no predecessors");
-    else this.print`:  // ${from.length === 1 ? "pred" : `${from.length} preds`}: ${from}`;
+    else if (from.length === 1) this.write(`:  // pred: ^bb${from[0]}`);
+    else this.write(`:  // ${from.length} preds: ^bb${from.sort((a, b) => a - b).join(", ^bb")}`);
   }
 
   /** A whole op, with the names of its results. */
   operation(op: Operation): void {
-    if (op.results.length > 0) this.pieces.push(formatResultNames(op.results), " = ");
+    const { firstResult } = op;
+    if (firstResult)
+      this.pieces.push(op.resultCount > 1 ? formatResultNames(op.results) : firstResult.printedName, " = ");
     this.operationWithoutResults(op);
   }
 
@@ -178,10 +206,47 @@ export class OpPrinter {
       const prefix = this.defaultDialect;
       const isInDefault = prefix !== undefined && prefix === dialect?.name && !name.includes(".", prefix.length + 1);
       this.write(isInDefault ? name.slice(prefix.length + 1) : name);
-      syntax.print(op, this);
+      if (syntax.isFormat && op.regions.length === 0) this.withStencil(op, syntax);
+      else syntax.print(op, this);
     } else this.genericOp(op);
     if (location) this.write(` loc(${location})`);
     if (this.pieces.length > PIECES_PER_CHUNK) this.flush();
+  }
+
+  private withStencil(op: Operation, syntax: OpSyntax): void {
+    const signature = op.context.signatures.of(op);
+    const stencil = this.stencils.get(signature);
+    if (stencil) {
+      for (let i = 0; i < stencil.length; i++) {
+        const part = stencil[i];
+        if (typeof part === "string") this.pieces.push(part);
+        else part(op, this);
+      }
+      return;
+    }
+    const made: Stencil = [];
+    this.stencil = made;
+    this.stencilFrom = this.pieces.length;
+    syntax.print(op, this);
+    if (!this.stencil) return;
+    this.extendStencil(made);
+    this.stencils.set(signature, made);
+    this.stencil = undefined;
+  }
+
+  private extendStencil(stencil: Stencil): void {
+    const { pieces, stencilFrom } = this;
+    if (pieces.length > stencilFrom + 1) pieces.push(pieces.splice(stencilFrom).join(""));
+    if (pieces.length > stencilFrom) stencil.push(pieces[stencilFrom]);
+  }
+
+  /** For formats: runs a step whose text does not follow from the op's signature, as the name of a value does not. */
+  varying(op: Operation, step: PrintStep): void {
+    const { stencil } = this;
+    if (stencil) this.extendStencil(stencil);
+    stencil?.push(step);
+    step(op, this);
+    this.stencilFrom = this.pieces.length;
   }
 
   private genericOp(op: Operation): void {

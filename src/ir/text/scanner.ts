@@ -30,6 +30,8 @@ function isIn(kind: number, character: number): boolean {
 const NUMBER = /0x[0-9a-fA-F]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?/y;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
+const WORD_SLOTS = 2048;
+
 /** A pair of brackets. */
 export type Brackets = "()" | "[]" | "<>" | "{}";
 
@@ -41,6 +43,7 @@ export class Scanner {
   /** Where the last token ended. */
   previousEnd = 0;
   private depth = 0;
+  private readonly words = new Array<string | undefined>(WORD_SLOTS);
 
   constructor(readonly file: SourceFile) {
     this.text = file.text;
@@ -49,16 +52,46 @@ export class Scanner {
 
   /** Ends the current token at `end`, and skips the spaces and comments after it. */
   advanceTo(end: number): void {
-    const { text } = this;
     this.previousEnd = end;
-    while (end < text.length) {
-      const character = text.charCodeAt(end);
-      if (isIn(SPACE, character)) end++;
-      else if (character === SLASH && text.charCodeAt(end + 1) === SLASH) {
-        while (end < text.length && text[end] !== "\n" && text[end] !== "\r") end++;
-      } else break;
+    this.offset = this.startOfToken(end);
+  }
+
+  private startOfToken(from: number): number {
+    const { text } = this;
+    while (from < text.length) {
+      const character = text.charCodeAt(from);
+      if (character > SLASH) break;
+      if (character === SLASH && text.charCodeAt(from + 1) === SLASH) {
+        while (from < text.length && text[from] !== "\n" && text[from] !== "\r") from++;
+      } else if ((CLASSES[character] & SPACE) !== 0) from++;
+      else break;
     }
-    this.offset = end;
+    return from;
+  }
+
+  /**
+   * Sorts the tokens that can start an op or end a block into kinds that no op's syntax tells apart, and gives the kind of
+   * the one after `end`. A word without a dot has no kind, because it might be a keyword.
+   */
+  kindOfTokenAfter(end: number): string | undefined {
+    const { text } = this;
+    let at = this.startOfToken(end);
+    if (at >= text.length) return undefined;
+    const first = text[at];
+    if (first === "%" || first === "^" || first === "}") return first;
+    while (at < text.length && isIn(LETTER, text.charCodeAt(at))) at++;
+    return first !== "." && text.startsWith(".", at) ? "dialect.op" : undefined;
+  }
+
+  /** A short stretch of the text. One that comes again is the same string, whose hash a `Map` need not work out again. */
+  word(start: number, end: number): string {
+    const { text, words } = this;
+    let hash = 0;
+    for (let at = start; at < end; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
+    const slot = hash & (WORD_SLOTS - 1);
+    const known = words[slot];
+    if (known?.length === end - start && text.startsWith(known, start)) return known;
+    return (words[slot] = text.slice(start, end));
   }
 
   get atEnd(): boolean {
@@ -126,7 +159,10 @@ export class Scanner {
 
   private endOfRun(kind: number, from: number): number {
     const { text } = this;
-    while (from < text.length && isIn(kind, text.charCodeAt(from))) from++;
+    for (; from < text.length; from++) {
+      const character = text.charCodeAt(from);
+      if (character >= 128 || (CLASSES[character] & kind) === 0) break;
+    }
     return from;
   }
 
@@ -136,17 +172,23 @@ export class Scanner {
     return token;
   }
 
+  private takeWord(end: number): string {
+    const word = this.word(this.offset, end);
+    this.advanceTo(end);
+    return word;
+  }
+
   /** The identifier that is next, if one is. */
   peekKeyword(): string | undefined {
     return isIn(LETTER, this.text.charCodeAt(this.offset))
-      ? this.text.slice(this.offset, this.endOfRun(WORD, this.offset))
+      ? this.word(this.offset, this.endOfRun(WORD, this.offset))
       : undefined;
   }
 
   /** Any identifier. */
   keyword(what = "a keyword"): string {
     if (!isIn(LETTER, this.text.charCodeAt(this.offset))) this.expected(what);
-    return this.take(this.endOfRun(WORD, this.offset));
+    return this.takeWord(this.endOfRun(WORD, this.offset));
   }
 
   /** Takes whichever of the keywords is next, if any. */
@@ -157,9 +199,13 @@ export class Scanner {
   /** A name such as `%0`, `^loop` or `#map`, with its sigil. */
   prefixedName(sigil: "%" | "^" | "#" | "!", what: string): string {
     if (this.text.charCodeAt(this.offset) !== sigil.charCodeAt(0)) this.expected(what);
-    const start = this.offset + 1;
-    const end = this.endOfRun(isIn(DIGIT, this.text.charCodeAt(start)) ? DIGIT : SUFFIX, start);
-    return end > start ? this.take(end) : this.fail(`expected a name after '${sigil}'`);
+    const end = this.endOfName(this.offset + 1);
+    return end > this.offset + 1 ? this.takeWord(end) : this.fail(`expected a name after '${sigil}'`);
+  }
+
+  /** Where the name ends that starts at `start`, just after its sigil. */
+  endOfName(start: number): number {
+    return this.endOfRun(isIn(DIGIT, this.text.charCodeAt(start)) ? DIGIT : SUFFIX, start);
   }
 
   /** `@name` or `@"name"`, without the `@`. */
@@ -266,7 +312,10 @@ export class Scanner {
 
   /** Any number of elements between brackets, with commas between them. */
   list<T>(brackets: Brackets, element: () => T): T[] {
-    return this.enclosed(brackets, () => (this.at(brackets[1]) ? [] : this.commaSeparated(element)));
+    this.expect(brackets[0]);
+    const elements = this.at(brackets[1]) ? [] : this.commaSeparated(element);
+    this.expect(brackets[1]);
+    return elements;
   }
 
   /** Where the `<` at `start` is closed, or -1. Arrows and strings do not count. */

@@ -20,7 +20,7 @@ interface Definition {
 class RegionScope {
   isOpen = true;
   /** `offset` is that of the first mention, until the block is defined. */
-  readonly blocks = new Map<string, { block: Block; offset: number | undefined }>();
+  blocks: Map<string, { block: Block; offset: number | undefined }> | undefined = undefined;
 }
 
 /** Binds the names of values and blocks, which may be used above their definitions. */
@@ -38,17 +38,26 @@ export class Scopes {
     const outer = this.current;
     this.current = new RegionScope();
     parse();
-    for (const [name, { offset }] of this.current.blocks) {
+    this.current.blocks?.forEach(({ offset }, name) => {
       if (offset !== undefined) this.scanner.fail(`there is no block ${name} in this region`, offset);
-    }
+    });
     this.current.isOpen = false;
     this.current = outer;
+  }
+
+  /** The first value that a name stands for, if it has been defined. */
+  lookup(name: string): Value | undefined {
+    const definition = this.defined.get(name);
+    return definition?.scope.isOpen ? definition.values[0] : undefined;
   }
 
   /** The value that a name stands for, which must have `type`. */
   resolve(use: ValueName, type: Type): Value {
     const definition = this.defined.get(use.name);
-    if (definition?.scope.isOpen) return this.select(definition, use, type);
+    return definition?.scope.isOpen ? this.select(definition, use, type) : this.await(use, type);
+  }
+
+  private await(use: ValueName, type: Type): Value {
     const waiting = this.awaited.get(use.name) ?? [];
     const earlier = waiting.find((entry) => entry.use.index === use.index && entry.placeholder.type === type);
     if (earlier) return earlier.placeholder;
@@ -96,15 +105,16 @@ export class Scopes {
 
   /** The block of this name in the current region. */
   block(name: string, offset: number): Block {
-    let entry = this.current.blocks.get(name);
-    if (!entry) this.current.blocks.set(name, (entry = { block: new Block(), offset }));
+    const blocks = (this.current.blocks ??= new Map());
+    let entry = blocks.get(name);
+    if (!entry) blocks.set(name, (entry = { block: new Block(), offset }));
     return entry.block;
   }
 
   defineBlock(name: string, offset: number): Block {
     const block = this.block(name, offset);
     if (block.region) this.scanner.fail(`${name} is defined twice`, offset);
-    this.current.blocks.set(name, { block, offset: undefined });
+    this.current.blocks?.set(name, { block, offset: undefined });
     return block;
   }
 

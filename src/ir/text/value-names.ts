@@ -25,6 +25,8 @@ export class NameScope {
   private nextArgument: number;
   private nextSuffix: number;
   private used: Set<string> | undefined = undefined;
+  /** The region's ops that have regions of their own. */
+  private readonly owners: Operation[] = [];
 
   /** Without `useHints`, every value is numbered, whatever its op would call it. */
   constructor(
@@ -42,7 +44,7 @@ export class NameScope {
     for (const region of op.regions) {
       const scope = new NameScope(this.useHints, this);
       scope.nameRegion(region);
-      region.forEachOp((child) => child.regions.length > 0 && scope.nameInside(child));
+      for (const child of scope.owners) scope.nameInside(child);
     }
   }
 
@@ -54,9 +56,7 @@ export class NameScope {
       const [region, parent] = next;
       const scope = new NameScope(this.useHints, parent, previous);
       scope.nameRegion(region);
-      region.forEachOp((child) => {
-        for (const inner of child.regions) pending.push([inner, scope]);
-      });
+      for (const child of scope.owners) for (const inner of child.regions) pending.push([inner, scope]);
       previous = scope;
     }
   }
@@ -87,16 +87,23 @@ export class NameScope {
           ? this.claim(hint ? sanitize(hint) : `arg${this.nextArgument++}`)
           : numbered(this.nextValue++);
       }
-      for (let op = block.first; op; op = op.next) this.nameResults(op);
+      for (let op = block.first; op; op = op.next) {
+        this.nameResults(op);
+        if (op.regions.length > 0) this.owners.push(op);
+      }
     }
   }
 
   /** Each named result starts a group; the results of a larger group are `%name#0`, `%name#1` and so on. */
   nameResults(op: Operation): void {
-    const { results, info } = op;
-    if (results.length === 0) return;
+    const { firstResult, info } = op;
+    if (!firstResult) return;
     const given = this.useHints ? info.hooks.resultNames?.(info.view(op)) : undefined;
-    const hints = typeof given === "string" ? [given] : given;
+    if (given === undefined && op.resultCount === 1) firstResult.printedName = numbered(this.nextValue++);
+    else this.nameGroups(op.results, typeof given === "string" ? [given] : given);
+  }
+
+  private nameGroups(results: readonly Value[], hints: readonly (string | undefined)[] | undefined): void {
     for (let start = 0, end = 1; start < results.length; start = end++) {
       while (end < results.length && !hints?.[end]) end++;
       const hint = hints?.[start];
@@ -109,7 +116,6 @@ export class NameScope {
 
 /** What stands before an op's `=`: `%0`, `%0:2` or `%base, %sizes:2`. */
 export function formatResultNames(results: readonly Value[]): string {
-  if (results.length === 1) return results[0].printedName;
   const groups = new Map<string, number>();
   for (const [name, index] of results.map((result) => result.printedName.split("#")))
     groups.set(name, Number(index ?? 0) + 1);

@@ -1,5 +1,6 @@
 import {
   type Block,
+  BlockSearch,
   CompileError,
   type Diagnostic,
   foldOp,
@@ -7,11 +8,11 @@ import {
   InsertionPoint,
   ModuleOp,
   materializeFold,
-  NONE,
+  mayFold,
   type Operation,
+  type OpInfo,
   opError,
   type Region,
-  Trait,
 } from "../../ir/index.ts";
 import { PatternSet } from "../rewrite/pattern-set.ts";
 import { type ConversionPattern, ConversionRewriter } from "./rewriter.ts";
@@ -35,18 +36,12 @@ export interface Conversion<Converter extends TypeConverter> {
 }
 
 /** Depth first from the entry, so that definitions come before their uses; then the blocks that cannot be reached. */
-function blocksInDominanceOrder(region: Region, reachableOnly = false): Iterable<Block> {
+function blocksInDominanceOrder(region: Region, reachableOnly = false): readonly Block[] {
   if (region.first === region.last) return region.blocks;
-  const order = new Set<Block>();
-  const pending = [region.entry];
-  for (let block = pending.pop(); block; block = pending.pop()) {
-    if (order.has(block)) continue;
-    order.add(block);
-    const edges = block.last?.successorUses ?? NONE;
-    for (let i = edges.length - 1; i >= 0; i--) pending.push(edges[i].value);
-  }
-  if (!reachableOnly) for (let block = region.first; block; block = block.next) order.add(block);
-  return order;
+  const search = new BlockSearch(region.entry);
+  return reachableOnly
+    ? search.preOrder
+    : [...search.preOrder, ...region.blocks.filter((block) => !search.reached(block))];
 }
 
 /** The ops directly inside `root`, if it is a module in which no value ties one to another. */
@@ -59,6 +54,8 @@ function independentChildren(root: Operation): Operation[] | undefined {
 class ConversionDriver<Converter extends TypeConverter> {
   private readonly patterns: PatternSet<ConversionRewriter<Converter>>;
   private readonly rewriter: ConversionRewriter<Converter>;
+  /** What `concerns` has said, by the op's id. */
+  private readonly concerned: (boolean | undefined)[] = [];
 
   constructor(
     private readonly root: Operation,
@@ -80,17 +77,29 @@ class ConversionDriver<Converter extends TypeConverter> {
   private convert(parent: Operation, pending: Operation[]): void {
     this.collectInside(parent, pending);
     try {
-      for (const op of pending) if (op.block || op === this.root) this.legalize(op);
+      for (let i = 0; i < pending.length; i++)
+        if (pending[i].block || pending[i] === this.root) this.legalize(pending[i]);
     } finally {
       this.rewriter.commit();
     }
   }
 
-  private collectInside(parent: Operation, pending: Operation[]): void {
-    for (const region of parent.regions) {
-      for (const block of blocksInDominanceOrder(region, this.conversion.reachableOnly)) {
-        for (let op = block.first; op; op = op.next) {
-          pending.push(op);
+  /** Whether the conversion could change or refuse an op of this kind. Most ops can be passed over at a glance. */
+  private concerns(info: OpInfo): boolean {
+    const known = this.concerned[info.id];
+    if (known !== undefined) return known;
+    const { target, full = false, fold = true } = this.conversion;
+    const rule = target.ruleFor(info);
+    const mayChange = this.patterns.coversKind(info) || (fold && mayFold(info));
+    return (this.concerned[info.id] = rule === undefined ? full || mayChange : rule !== true);
+  }
+
+  private collectInside({ regions }: Operation, pending: Operation[]): void {
+    for (let i = 0; i < regions.length; i++) {
+      const blocks = blocksInDominanceOrder(regions[i], this.conversion.reachableOnly);
+      for (let j = 0; j < blocks.length; j++) {
+        for (let op = blocks[j].first; op; op = op.next) {
+          if (this.concerns(op.info)) pending.push(op);
           if (op.regions.length > 0) this.collectInside(op, pending);
         }
       }
@@ -105,7 +114,8 @@ class ConversionDriver<Converter extends TypeConverter> {
     if ((fold && this.fold(op)) || this.patterns.apply(op, rewriter)) {
       const { created } = rewriter;
       rewriter.created = [];
-      for (const made of created) if (made.block) this.legalize(made);
+      for (let i = 0; i < created.length; i++)
+        if (created[i].block && this.concerns(created[i].info)) this.legalize(created[i]);
     } else if (target.legality(op) === false || (full && legality === undefined)) {
       const reason = explain?.(op) ?? "must be converted here, but no pattern applies to it";
       throw new CompileError(typeof reason === "string" ? opError(op, reason) : reason);
@@ -114,7 +124,7 @@ class ConversionDriver<Converter extends TypeConverter> {
 
   /** Replaces `op` with what it folds to, unless that takes a constant that could not be converted in its turn. */
   private fold(op: Operation): boolean {
-    if (!op.info.folder && !op.hasTrait(Trait.Commutative)) return false;
+    if (!mayFold(op.info)) return false;
     let outcome = foldOp(op);
     while (outcome === IN_PLACE) outcome = foldOp(op);
     const folded = outcome && materializeFold(op, outcome);

@@ -18,9 +18,12 @@ function isCastResult(value: Value): boolean {
 /** The value of `type` that a cast made the only one of `values` from, which a new cast would merely give back. */
 function beforeCast(values: readonly Value[], type: Type): Value | undefined {
   const cast = values.length === 1 ? values[0].definingOp : undefined;
-  if (cast?.info !== UnrealizedConversionCastOp || cast.operandUses.length !== 1 || cast.results.length !== 1)
-    return undefined;
+  if (cast?.info !== UnrealizedConversionCastOp || cast.operandCount !== 1 || cast.resultCount !== 1) return undefined;
   return cast.operand(0).type === type ? cast.operand(0) : undefined;
+}
+
+function isLater({ definingOp: a }: Value, { definingOp: b }: Value): boolean {
+  return !b || (a !== undefined && b.isBefore(a));
 }
 
 /** A builder that remembers what it made. */
@@ -54,7 +57,7 @@ export class Replacements {
 
   set(from: Value, to: readonly Value[]): void {
     this.replaced.set(from, to);
-    for (const value of to) if (isCastResult(value)) this.forwardedCasts.add(value);
+    for (let i = 0; i < to.length; i++) if (isCastResult(to[i])) this.forwardedCasts.add(to[i]);
   }
 
   /** The last value that `value` was replaced with one to one, and if `sameType` is set, without a change of type. */
@@ -73,12 +76,9 @@ export class Replacements {
   }
 
   private builderAfter(original: Value, inputs: readonly Value[]): Builder {
-    const isLater = (a: Value, b: Value): boolean =>
-      !b.definingOp || (a.definingOp !== undefined && b.definingOp.isBefore(a.definingOp));
-    const last = inputs.reduce(
-      (latest, input) => (input.block !== latest.block || isLater(input, latest) ? input : latest),
-      inputs[0] ?? original,
-    );
+    let last = inputs.length > 0 ? inputs[0] : original;
+    for (let i = 1; i < inputs.length; i++)
+      if (inputs[i].block !== last.block || isLater(inputs[i], last)) last = inputs[i];
     this.builder.point = InsertionPoint.afterValue(last);
     this.builder.loc =
       original instanceof BlockArgument ? original.loc : (original.definingOp?.loc ?? UNKNOWN_LOCATION);
@@ -106,8 +106,11 @@ export class Replacements {
   }
 
   private eraseUnusedMaterializations(spared?: ReadonlySet<Value>): void {
-    for (const op of this.builder.made.toReversed())
-      if (op.block && !op.hasUses && !spared?.has(op.results[0])) op.erase();
+    const { made } = this.builder;
+    for (let i = made.length - 1; i >= 0; i--) {
+      const op = made[i];
+      if (op.block && !op.hasUses && !spared?.has(op.result(0))) op.erase();
+    }
   }
 
   /** Points every remaining user of a replaced value at what stands for it, and starts afresh. */

@@ -69,23 +69,27 @@ export class ConversionRewriter<Converter extends TypeConverter = TypeConverter>
   override erase(target: OpLike): void {
     const op = operationOf(target);
     this.stepOver(op);
-    op.walkPostOrder(this.retire);
+    if (op.regions.length === 0) this.retire(op);
+    else op.walkPostOrder((inner) => this.retire(inner));
   }
 
-  private readonly retire = (op: Operation): void => {
+  private retire(op: Operation): void {
     op.remove();
-    if (op.successorUses.length > 0) for (const edge of op.successorUses) edge.unlink();
+    for (let i = 0; i < op.successorUses.length; i++) op.successorUses[i].unlink();
     this.retired.push(op);
-  };
+  }
 
   /** Gives each argument of `block` its converted type, or the types (any number) that `typesFor` gives for it. */
   convertSignature(
     block: Block,
     typesFor: (argument: BlockArgument) => readonly Type[] = ({ type }) => [this.convertType(type)],
   ): void {
-    const old = block.arguments.map((argument) => [argument, typesFor(argument)] as const);
+    const old = block.arguments;
+    const expansions = old.map((argument) => typesFor(argument));
     block.arguments = [];
-    for (const [argument, types] of old) {
+    for (let i = 0; i < old.length; i++) {
+      const argument = old[i];
+      const types = expansions[i];
       if (types.length === 1 && types[0] === argument.type) argument.index = block.arguments.push(argument) - 1;
       else
         this.replacements.set(
@@ -97,7 +101,7 @@ export class ConversionRewriter<Converter extends TypeConverter = TypeConverter>
 
   /** Ends the conversion of all that has been visited. For the driver alone. */
   commit(): void {
-    for (const op of this.retired) op.dropReferences();
+    for (let i = 0; i < this.retired.length; i++) this.retired[i].dropReferences();
     this.retired = [];
     this.replacements.commit();
   }
@@ -108,6 +112,17 @@ export type ConversionPattern<Converter extends TypeConverter = TypeConverter> =
   ConversionRewriter<Converter>
 >;
 
+/** What stands for each operand in its converted type, if all have one. */
+export function convertedOperands(op: Operation, rewriter: ConversionRewriter): Value[] | undefined {
+  const operands = new Array<Value>(op.operandCount);
+  for (let use = op.firstOperand; use; use = use.nextOperand) {
+    const type = rewriter.converter.convertType(use.value.type);
+    if (!type) return undefined;
+    operands[use.index] = rewriter.remapped(use.value, type);
+  }
+  return operands;
+}
+
 /** Declares the conversion of one kind of op. `op` has its original operands, and `adaptor` has their converted forms. */
 export function conversionPattern<S extends Signature, Converter extends TypeConverter = TypeConverter>(
   root: OpDefinition<S>,
@@ -115,13 +130,8 @@ export function conversionPattern<S extends Signature, Converter extends TypeCon
   benefit = 1,
 ): ConversionPattern<Converter> {
   const apply = (op: Operation, rewriter: ConversionRewriter<Converter>): MatchResult => {
-    const operands: Value[] = [];
-    for (const { value } of op.operandUses) {
-      const type = rewriter.converter.convertType(value.type);
-      if (!type) return NO_MATCH;
-      operands.push(rewriter.remapped(value, type));
-    }
-    return convert(root.view(op), root.adaptor(op, operands), rewriter);
+    const operands = convertedOperands(op, rewriter);
+    return operands ? convert(root.view(op), root.adaptor(op, operands), rewriter) : NO_MATCH;
   };
   return { root, benefit, apply };
 }

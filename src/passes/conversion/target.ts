@@ -26,15 +26,25 @@ export class ConversionTarget {
     return this;
   }
 
+  /** Leaves these to be converted if they can be, whatever `otherwise` says. */
+  undecided(...subjects: readonly (OpInfo | Dialect)[]): this {
+    for (const subject of subjects) this.rules.set(subject, () => undefined);
+    return this;
+  }
+
   /** Decides for the ops that no other rule covers. */
-  otherwise(test: (op: Operation) => Legality): this {
+  otherwise(test: boolean | ((op: Operation) => Legality)): this {
     this.fallback = test;
     return this;
   }
 
+  /** The legality that all ops of a kind have, or the test that tells it. */
+  ruleFor(info: OpInfo): Rule {
+    return this.rules.get(info) ?? this.rules.get(info.dialect) ?? this.fallback;
+  }
+
   legality(op: Operation): Legality {
-    const { info } = op;
-    const rule = this.rules.get(info) ?? this.rules.get(info.dialect) ?? this.fallback;
+    const rule = this.ruleFor(op.info);
     return typeof rule === "function" ? rule(op) : rule;
   }
 }

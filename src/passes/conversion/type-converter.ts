@@ -1,7 +1,8 @@
 import {
   type Builder,
   FunctionType,
-  type Operation,
+  NONE,
+  Operation,
   type Type,
   TypeAttr,
   typesOf,
@@ -63,5 +64,8 @@ export class TypeConverter {
 
 /** A placeholder for a conversion that a later pass will make unnecessary. */
 export function unrealizedCast(builder: Builder, type: Type, inputs: readonly Value[]): Value {
-  return builder.create(UnrealizedConversionCastOp, { inputs, outputs: [type] }).op.results[0];
+  const { context, loc } = builder;
+  return builder
+    .insert(new Operation(UnrealizedConversionCastOp, loc, inputs, [type], NONE, context.emptyDictionary))
+    .result(0);
 }

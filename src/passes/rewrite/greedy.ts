@@ -75,7 +75,11 @@ function isNearlyUnused(value: Value, user: Operation): boolean {
 
 /** In a graph region an op may use its own result. A pattern would replace that result with itself, for ever. */
 function feedsItself(op: Operation): boolean {
-  return !hasDominance(op.parentRegion) && op.results.some((result) => result.users.some((user) => op.contains(user)));
+  return (
+    op.hasUses &&
+    !hasDominance(op.parentRegion) &&
+    op.results.some((result) => result.users.some((user) => op.contains(user)))
+  );
 }
 
 /** Revisits whatever a change may have affected. The order of visits is MLIR's, because it shows in the result. */
@@ -106,7 +110,8 @@ class GreedyDriver extends Rewriter {
   override erase(target: OpLike): void {
     const op = operationOf(target);
     op.walkPostOrder((inner) => {
-      for (const { value } of inner.operandUses) {
+      for (let use = inner.firstOperand; use; use = use.nextOperand) {
+        const { value } = use;
         const producer = value.definingOp;
         if (producer && this.root.contains(producer) && isNearlyUnused(value, inner)) this.onModified(producer);
       }

@@ -21,14 +21,18 @@ export class PatternSet<R extends Rewriter> {
     return this.byRoot.has(op.info);
   }
 
+  coversKind(info: OpInfo): boolean {
+    return this.byRoot.has(info);
+  }
+
   /** Applies the first pattern that matches, if any does. */
   apply(op: Operation, rewriter: R): boolean {
     const patterns = this.byRoot.get(op.info);
     if (!patterns) return false;
-    for (const pattern of patterns) {
+    for (let i = 0; i < patterns.length; i++) {
       rewriter.point = InsertionPoint.before(op);
       rewriter.loc = op.loc;
-      if (pattern.apply(op, rewriter) !== NO_MATCH) return true;
+      if (patterns[i].apply(op, rewriter) !== NO_MATCH) return true;
     }
     return false;
   }

@@ -1,6 +1,6 @@
 import * as cf from "../../dialects/cf/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Block, DenseElementsAttr, NO_MATCH, type Operation, sameElements, typesOf } from "../../ir/index.ts";
+import { type Block, DenseElementsAttr, NO_MATCH, type Operation } from "../../ir/index.ts";
 import { ConversionTarget } from "../conversion/index.ts";
 import { definePass } from "../pass.ts";
 import { splitBlock } from "./blocks.ts";
@@ -9,8 +9,13 @@ import { applyLLVMPatterns, indexBitwidth, type LLVMPattern, type LLVMRewriter, 
 
 /** Gives the arguments of a block their LLVM types, unless another branch to it has done so. */
 export function convertBlockArguments(rewriter: LLVMRewriter, block: Block): void {
-  const types = typesOf(block.arguments);
-  if (!sameElements(types, rewriter.converter.convertTypes(types) ?? types)) rewriter.convertSignature(block);
+  let changes = false;
+  for (const { type } of block.arguments) {
+    const converted = rewriter.converter.convertType(type);
+    if (!converted) return;
+    changes ||= converted !== type;
+  }
+  if (changes) rewriter.convertSignature(block);
 }
 
 function convertSuccessors(rewriter: LLVMRewriter, branch: Operation): void {
@@ -84,7 +89,7 @@ export const convertCFToLLVM = definePass("convert-cf-to-llvm", {
   options: { indexBitwidth },
   run(module, options) {
     // Unlike the other lowerings, this one does not fold the ops of other dialects.
-    const target = new ConversionTarget().otherwise((op) => (op.info.dialect === cf.dialect ? undefined : true));
+    const target = new ConversionTarget().undecided(cf.dialect).otherwise(true);
     applyLLVMPatterns(module, cfToLLVMPatterns(), options, { target });
   },
 });

@@ -15,10 +15,16 @@ import {
   type OpInfo,
   type Signature,
   type Type,
+  typesOf,
   type Value,
   type View,
 } from "../../ir/index.ts";
-import { type ConversionPattern, type ConversionRewriter, conversionPattern } from "../conversion/index.ts";
+import {
+  type ConversionPattern,
+  type ConversionRewriter,
+  conversionPattern,
+  convertedOperands,
+} from "../conversion/index.ts";
 import { refuseHugeVectors } from "../vector/limit.ts";
 
 /** The positions of the innermost members of nested arrays, in order. Any other type has the one, empty position. */
@@ -33,19 +39,20 @@ export function rowType(type: Type): Type {
   return type instanceof llvm.LLVMArrayType ? rowType(type.elementType) : type;
 }
 
-/** Builds results of the given, converted types: row by row if they are arrays, and in one go otherwise. */
+type RowsBuilder = (builder: Builder, rows: readonly Value[], types: readonly Type[]) => readonly Value[];
+
+/** Builds results of the given array types, row by row. */
 function mapRows(
   builder: Builder,
   operands: readonly Value[],
   resultTypes: readonly Type[],
-  build: (rows: readonly Value[], rowTypes: readonly Type[]) => readonly Value[],
+  build: RowsBuilder,
 ): readonly Value[] {
-  if (!operands[0]?.is(llvm.LLVMArrayType)) return build(operands, resultTypes);
   const rowTypes = resultTypes.map(rowType);
   let results = resultTypes.map((res): Value => builder.value(llvm.PoisonOp, { res }));
   for (const position of rowPositions(resultTypes[0])) {
     const rows = operands.map((container) => builder.value(llvm.ExtractValueOp, { container, position }));
-    results = build(rows, rowTypes).map((value, i) =>
+    results = build(builder, rows, rowTypes).map((value, i) =>
       builder.value(llvm.InsertValueOp, { container: results[i], value, position }),
     );
   }
@@ -66,18 +73,13 @@ export function hasForeignFloats(op: Operation): boolean {
   );
 }
 
-type RowsBuilder = (rewriter: ConversionRewriter, rows: readonly Value[], types: readonly Type[]) => readonly Value[];
-
 function lowerRows(op: Operation, rewriter: ConversionRewriter, build: RowsBuilder): typeof NO_MATCH | undefined {
   refuseHugeVectors(op);
-  const { converter } = rewriter;
-  const types = converter.convertTypes(op.results.map(({ type }) => type));
-  if (!types || !op.operandUses.every(({ value }) => converter.convertType(value.type))) return NO_MATCH;
-  const operands = op.operandUses.map(({ value }) => rewriter.remapped(value));
-  rewriter.replace(
-    op,
-    mapRows(rewriter, operands, types, (rows, rowTypes) => build(rewriter, rows, rowTypes)),
-  );
+  const types = rewriter.converter.convertTypes(typesOf(op.results));
+  const operands = types && convertedOperands(op, rewriter);
+  if (!operands) return NO_MATCH;
+  const isRows = operands[0]?.is(llvm.LLVMArrayType);
+  rewriter.replace(op, isRows ? mapRows(rewriter, operands, types, build) : build(rewriter, operands, types));
   return undefined;
 }
 

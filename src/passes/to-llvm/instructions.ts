@@ -11,11 +11,13 @@ import {
 } from "../../ir/index.ts";
 import { isLean, knownInteger, sharedConstant } from "./lean.ts";
 
+function newIndexConstant(builder: Builder, res: Type, number: number): Value {
+  return builder.value(llvm.ConstantOp, { value: IntegerAttr.get(builder.context.index, number), res });
+}
+
 /** `llvm.mlir.constant(4 : index) : i64`, where `type` is what `index` becomes. */
 export function indexConstant(builder: Builder, type: Type, number: number): Value {
-  return sharedConstant(builder, type, number, () =>
-    builder.value(llvm.ConstantOp, { value: IntegerAttr.get(builder.context.index, number), res: type }),
-  );
+  return sharedConstant(builder, type, number, newIndexConstant);
 }
 
 /** `llvm.mlir.constant(4 : i32) : i32` */
@@ -72,7 +74,10 @@ export function castPointer(builder: Builder, arg: Value, res: Type): Value {
 /** A field of a struct or array. */
 export function extractValue(builder: Builder, container: Value, position: readonly number[]): Value {
   const known = isLean(builder) ? llvm.insertedMember(container, position, Infinity) : undefined;
-  return known ?? builder.value(llvm.ExtractValueOp, { container, position });
+  return (
+    known ??
+    builder.value(llvm.ExtractValueOp, { container, position, res: llvm.typeAtPosition(container.type, position) })
+  );
 }
 
 /** `llvm.getelementptr`: the address of something within an array of `elementType` that starts at `base`. */

@@ -31,14 +31,20 @@ export function isLean(builder: Builder): boolean {
 }
 
 /** Calls `build`; or, for a lean builder, gives the constant that it made for the same number at the top of the region. */
-export function sharedConstant(builder: Builder, type: Type, number: number, build: () => Value): Value {
+export function sharedConstant(
+  builder: Builder,
+  type: Type,
+  number: number,
+  build: (builder: Builder, type: Type, number: number) => Value,
+): Value {
   const pools = poolsOf(builder);
   const entry = pools && builder.block.region?.first;
-  if (!pools || !entry) return build();
+  if (!pools || !entry) return build(builder, type, number);
   let pool = pools.get(entry);
   if (!pool) pools.set(entry, (pool = new Map()));
   let constant = pool.get(number);
-  if (constant?.type !== type) pool.set(number, (constant = builder.at(InsertionPoint.atStart(entry), build)));
+  if (constant?.type !== type)
+    pool.set(number, (constant = builder.at(InsertionPoint.atStart(entry), () => build(builder, type, number))));
   return constant;
 }
 

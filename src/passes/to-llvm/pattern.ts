@@ -41,7 +41,8 @@ export function llvmPattern<S extends Signature>(
   const { apply } = conversionPattern(root, lower);
   const applyIfConvertible = (op: Operation, rewriter: LLVMRewriter): MatchResult => {
     refuseHugeVectors(op);
-    return op.results.every(({ type }) => rewriter.converter.convertType(type)) ? apply(op, rewriter) : NO_MATCH;
+    for (let i = 0; i < op.resultCount; i++) if (!rewriter.converter.convertType(op.result(i).type)) return NO_MATCH;
+    return apply(op, rewriter);
   };
   return { root, benefit, apply: applyIfConvertible };
 }

@@ -24,7 +24,8 @@ export class StructBuilder {
   /** Writes a field; a list of positions goes on into that field. */
   setPtr(builder: Builder, position: number | readonly number[], value: Value): void {
     const path = typeof position === "number" ? [position] : position;
-    this.value = builder.value(llvm.InsertValueOp, { container: this.value, value, position: path });
+    const container = this.value;
+    this.value = builder.value(llvm.InsertValueOp, { container, value, position: path, res: container.type });
   }
 
   /** The type of a field. */

@@ -11,6 +11,6 @@ function check(op: Operation, { type }: Value): void {
 
 /** Throws if `op` takes or gives a vector that is too large to lower. */
 export function refuseHugeVectors(op: Operation): void {
-  for (const result of op.results) check(op, result);
-  for (const { value } of op.operandUses) check(op, value);
+  for (let i = 0; i < op.resultCount; i++) check(op, op.result(i));
+  for (let use = op.firstOperand; use; use = use.nextOperand) check(op, use.value);
 }

@@ -26,6 +26,7 @@ function evaluate<T extends ScalarAttr>(
   rule: ElementRule<T>,
 ): Attribute | undefined {
   const constants = result.definingOp?.operands.map(constantOf) ?? [];
+  if (!constants.some(Boolean)) return undefined;
   const poison = constants.find((constant) => constant instanceof PoisonAttr);
   if (poison) return poison;
   const apply = (elements: readonly (Attribute | undefined)[]): ScalarAttr | undefined =>

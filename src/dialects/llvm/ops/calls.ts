@@ -111,7 +111,7 @@ export const CallOp = defineOp("llvm.call", {
     if (callee === undefined) printer.print`${callee_operands[0].type}, `;
     printCallType(printer, call, args, call.result);
   },
-  verify(call) {
+  verifySignature(call) {
     const { op, callee, callee_operands, var_callee_type } = call;
     if (callee === undefined && !callee_operands[0]?.is(LLVMPointerType))
       return "needs the name of a function, or a pointer as its first operand";

@@ -114,16 +114,18 @@ export const LLVMFuncOp = defineOp("llvm.func", {
   },
   regions: { body: anyRegion },
   traits: Trait.Symbol | Trait.IsolatedFromAbove | Trait.AllocationScope | Trait.AffineScope,
-  verify(func) {
-    const { linkage, body } = func;
-    if (linkage === "common") return "cannot have the linkage 'common', which is for variables";
-    if (body.isEmpty && linkage !== "external" && linkage !== "extern_weak")
-      return `has no body, so its linkage must be 'external' or 'extern_weak', not '${linkage}'`;
+  verifySignature(func) {
+    if (func.linkage === "common") return "cannot have the linkage 'common', which is for variables";
     if (func.no_inline && func.always_inline) return "cannot be both 'no_inline' and 'always_inline'";
     if (func.optimize_none && !func.no_inline) return "is 'optimize_none', so it must be 'no_inline' too";
-    const signature = signatureOf(func);
-    const unfit = unfitType(signature.inputs, signature.results);
-    return unfit ? `cannot take or return ${unfit}` : verifyFunction(func.op, signature, body);
+    const unfit = unfitType(func.function_type.inputs, func.function_type.results);
+    return unfit && `cannot take or return ${unfit}`;
+  },
+  verify(func) {
+    const { linkage, body } = func;
+    if (body.isEmpty && linkage !== "external" && linkage !== "extern_weak")
+      return `has no body, so its linkage must be 'external' or 'extern_weak', not '${linkage}'`;
+    return verifyFunction(func.op, signatureOf(func), body);
   },
   parse(parser) {
     const keywords = {

@@ -25,7 +25,7 @@ export const LoadOp = defineOp("memref.load", {
   properties: accessHints,
   effects: [reads("memref")],
   format: "$memref `[` $indices `]` attr-dict `:` type($memref)",
-  verify: checkIndices,
+  verifySignature: checkIndices,
 });
 
 export const StoreOp = defineOp("memref.store", {
@@ -34,7 +34,7 @@ export const StoreOp = defineOp("memref.store", {
   properties: accessHints,
   effects: [writes("memref")],
   format: "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)",
-  verify: checkIndices,
+  verifySignature: checkIndices,
 });
 
 export const CopyOp = defineOp("memref.copy", {
@@ -42,7 +42,7 @@ export const CopyOp = defineOp("memref.copy", {
   operands: { source: anyMemRef, target: anyMemRef },
   effects: [reads("source"), writes("target")],
   format: "$source `,` $target attr-dict `:` type($source) `to` type($target)",
-  verify({ source: { type: from }, target: { type: to } }) {
+  verifySignature({ source: { type: from }, target: { type: to } }) {
     if (from.elementType !== to.elementType) return `cannot copy ${from} to ${to}, because their element types differ`;
     return shapesAgree(from, to) ? undefined : `cannot copy ${from} to ${to}, because their shapes disagree`;
   },
@@ -58,7 +58,7 @@ export const PrefetchOp = defineOp("memref.prefetch", {
     isDataCache: boolAttr,
   },
   effects: [writes("memref")],
-  verify: checkIndices,
+  verifySignature: checkIndices,
   parse(parser) {
     const memref = parser.operand();
     const indices = parser.list("[]", () => parser.value(parser.context.index));

@@ -40,16 +40,19 @@ export const AllocOp = defineOp("memref.alloc", {
   summary: "Allocates a buffer on the heap.",
   ...allocation,
   resultNames: () => "alloc",
-  verify: ({ memref, dynamicSizes, symbolOperands }) => checkAllocation(memref.type, dynamicSizes, symbolOperands),
+  verifySignature: ({ memref, dynamicSizes, symbolOperands }) =>
+    checkAllocation(memref.type, dynamicSizes, symbolOperands),
 });
 
 export const AllocaOp = defineOp("memref.alloca", {
   summary: "Allocates a buffer on the stack, until the nearest function or allocation scope ends.",
   ...allocation,
   resultNames: () => "alloca",
-  verify: ({ op, memref, dynamicSizes, symbolOperands }) =>
+  verifySignature: ({ memref, dynamicSizes, symbolOperands }) =>
+    checkAllocation(memref.type, dynamicSizes, symbolOperands),
+  verify: ({ op }) =>
     op.findAncestor((ancestor) => ancestor.hasTrait(Trait.AllocationScope))
-      ? checkAllocation(memref.type, dynamicSizes, symbolOperands)
+      ? undefined
       : "must be inside a function, or another op that frees stack allocations",
 });
 
@@ -66,7 +69,7 @@ export const ReallocOp = defineOp("memref.realloc", {
   properties: { alignment: alignmentAttr },
   effects: [frees("source"), allocates("result")],
   format: "$source (`(` $dynamicResultSize^ `)`)? attr-dict `:` type($source) `to` type($result)",
-  verify: ({ source, dynamicResultSize, result }) =>
+  verifySignature: ({ source, dynamicResultSize, result }) =>
     checkSameStorage(source.type, result.type) ?? checkDynamicSizes(result.type, dynamicResultSize ? 1 : 0),
 });
 

@@ -25,7 +25,7 @@ export const CastOp = defineOp("memref.cast", {
   summary: "Forgets or asserts sizes, strides, the offset or the rank of a memref.",
   ...cast,
   resultNames: () => "cast",
-  verify: ({ source, dest }) => checkCast(source.type, dest.type),
+  verifySignature: ({ source, dest }) => checkCast(source.type, dest.type),
 });
 
 function inSpaceOf(type: BaseMemRefType, { memorySpace }: BaseMemRefType): BaseMemRefType {
@@ -38,7 +38,7 @@ export const MemorySpaceCastOp = defineOp("memref.memory_space_cast", {
   summary: "Addresses the same buffer through another memory space.",
   ...cast,
   resultNames: () => "memspacecast",
-  verify: ({ source, dest }) =>
+  verifySignature: ({ source, dest }) =>
     inSpaceOf(source.type, dest.type) === dest.type
       ? undefined
       : `can change only the memory space, but goes from ${source.type} to ${dest.type}`,
@@ -60,5 +60,5 @@ export const DistinctObjectsOp = defineOp("memref.distinct_objects", {
   results: { results: variadic(sameAs("operands", rankedMemRef)) },
   traits: Trait.Pure,
   format: "$operands attr-dict `:` type($operands)",
-  verify: ({ operands }) => (operands.length > 0 ? undefined : "needs at least one memref"),
+  verifySignature: ({ operands }) => (operands.length > 0 ? undefined : "needs at least one memref"),
 });

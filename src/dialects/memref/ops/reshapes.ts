@@ -51,7 +51,7 @@ export const ExpandShapeOp = defineOp("memref.expand_shape", {
     "attr-dict `:` type($src) `into` type($result)",
   directives: { DynamicIndexList },
   resultNames: () => "expand_shape",
-  verify({ src, result: { type }, reassociation: groups, output_shape, static_output_shape: sizes }) {
+  verifySignature({ src, result: { type }, reassociation: groups, output_shape, static_output_shape: sizes }) {
     const dim = type.shape.findIndex((size, i) => size !== DYNAMIC && size !== sizes[i]);
     return (
       checkReassociation(src.type.shape, type.shape, groups) ??
@@ -75,7 +75,7 @@ export const CollapseShapeOp = defineOp("memref.collapse_shape", {
   traits: Trait.Pure,
   format: "$src $reassociation attr-dict `:` type($src) `into` type($result)",
   resultNames: () => "collapse_shape",
-  verify({ src, result, reassociation: groups }) {
+  verifySignature({ src, result, reassociation: groups }) {
     const fault = checkReassociation(result.type.shape, src.type.shape, groups);
     if (fault) return fault;
     const inferred = inferCollapsedType(src.type, groups);
@@ -92,7 +92,7 @@ export const TransposeOp = defineOp("memref.transpose", {
   properties: { permutation: affineMapAttr },
   traits: Trait.Pure,
   resultNames: () => "transpose",
-  verify({ in: source, result: { type }, permutation }) {
+  verifySignature({ in: source, result: { type }, permutation }) {
     if (!permutation.isPermutation || permutation.dimCount !== source.type.rank)
       return `needs a permutation of the dimensions of ${source.type}, but has ${permutation}`;
     const inferred = inferTransposedType(source.type, permutation);
@@ -134,7 +134,7 @@ export const ReshapeOp = defineOp("memref.reshape", {
   effects: [reads("shape")],
   format: "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
   resultNames: () => "reshape",
-  verify({ source, shape, result: { type } }) {
+  verifySignature({ source, shape, result: { type } }) {
     if (source.type.elementType !== type.elementType) return checkSameStorage(source.type, type);
     return !(type instanceof MemRefType) || sameElements(shape.type.shape, [type.rank])
       ? undefined
@@ -157,6 +157,6 @@ export const ViewOp = defineOp("memref.view", {
   traits: Trait.Pure,
   format: "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type($result)",
   resultNames: () => "view",
-  verify: ({ source, sizes, result }) =>
+  verifySignature: ({ source, sizes, result }) =>
     checkSameSpace(source.type, result.type) ?? checkDynamicSizes(result.type, sizes.length),
 });

@@ -97,7 +97,7 @@ export const SubViewOp = defineOp("memref.subview", {
     "$source `` custom<DynamicIndexList>($offsets, $static_offsets) custom<DynamicIndexList>($sizes, $static_sizes) " +
     "custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)",
   resultNames: () => "subview",
-  verify(subview) {
+  verifySignature(subview) {
     const [from, to] = [subview.source.type, subview.result.type];
     const fault = checkSlice(subview, from.rank, from.rank) ?? checkSameStorage(from, to);
     if (fault) return fault;
@@ -129,7 +129,7 @@ export const ReinterpretCastOp = defineOp("memref.reinterpret_cast", {
     "`` `,` `strides` `` `:` custom<DynamicIndexList>($strides, $static_strides) " +
     "attr-dict `:` type($source) `to` type($result)",
   resultNames: () => "reinterpret_cast",
-  verify(cast) {
+  verifySignature(cast) {
     const { type } = cast.result;
     const { strides, offset } = stridesAndOffset(type);
     const compare = (noun: string, given: readonly number[], declared: readonly number[]): Verdict => {

@@ -5,11 +5,10 @@ import type { Operation } from "../../operation.ts";
 import { Region } from "../../region.ts";
 import type { Type } from "../../type.ts";
 import { typesOf, type Value } from "../../value.ts";
-import type { OpPrinter, RegionStyle } from "../op-printer.ts";
+import type { RegionStyle, PrintStep as Step } from "../op-printer.ts";
 import { ALL, type Element, type Parts, type Variable, variablesIn } from "./elements.ts";
 import { Spacing } from "./spacing.ts";
 
-type Step = (op: Operation, printer: OpPrinter) => void;
 /** A step, or a text that is the same for every op. */
 type Piece = Step | string;
 
@@ -71,8 +70,12 @@ class PrinterCompiler {
         );
       case "property":
         return this.property(element.field, element.isQualified, this.spacing.space());
-      default:
-        return [this.spacing.space(), this.single(element) ?? this.content(element)];
+      default: {
+        const step = this.single(element) ?? this.content(element);
+        const variables = element.kind === "custom" ? element.arguments.map(({ variable }) => variable) : [element];
+        const hasNames = variables.some(({ kind }) => kind === "parts");
+        return [this.spacing.space(), hasNames ? (op, printer) => printer.varying(op, step) : step];
+      }
     }
   }
 
@@ -94,7 +97,7 @@ class PrinterCompiler {
     const field = this.info[list].find(name);
     if (!field || !this.info[list].isFixed(field)) return undefined;
     const { position } = field;
-    if (list === "results") return (op, printer) => printer.write(printer.formatter.type(op.results[position].type));
+    if (list === "results") return (op, printer) => printer.write(printer.formatter.type(op.result(position).type));
     if (element.kind === "types")
       return (op, printer) => printer.write(printer.formatter.type(op.operand(position).type));
     return (op, printer) => printer.write(op.operand(position).printedName);

@@ -10,6 +10,8 @@ import type { OpPrinter } from "../op-printer.ts";
  *     $property     plain value or attribute        plain value
  *     $regions      Region[], even for one          Region[]
  *     $successors   Block[], even for one           Block[]
+ *
+ * Both functions must depend on nothing but the text and their arguments, because their work is reused for like ops.
  */
 export interface Directive {
   /** Takes the `ref` arguments, and gives the others in order. */

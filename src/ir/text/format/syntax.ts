@@ -9,16 +9,18 @@ import { readFormat } from "./elements.ts";
 
 /** The custom form of an op: what follows its name. */
 export interface OpSyntax {
+  /** Whether it comes from a format, and is not written by hand. */
+  readonly isFormat: boolean;
   parse(parser: OpParser): UntypedArguments;
   print(op: Operation, printer: OpPrinter): void;
 }
 
 function makeSyntax(info: OpInfo): OpSyntax | undefined {
   const { format, parse, print } = info.declaration;
-  if (parse && print) return { parse, print: (op, printer) => print(info.view(op), printer) };
+  if (parse && print) return { isFormat: false, parse, print: (op, printer) => print(info.view(op), printer) };
   if (format === undefined) return undefined;
   const elements = readFormat(info, format);
-  return { parse: compileParser(info, elements), print: compilePrinter(info, elements) };
+  return { isFormat: true, parse: compileParser(info, elements), print: compilePrinter(info, elements) };
 }
 
 /** The custom form of an op, if it has one. A format is compiled on first use, so unused ops cost nothing at start-up. */
