@@ -27,6 +27,7 @@ class NestWriter {
     this.random = randomIntegers(seed);
     this.element = this.pick(["i32", "i32", "f32", "f64"]);
     this.isStrided = this.random(4) === 0;
+    this.runsBackwards = seed % 3 === 0;
     const layout = (strides) => (this.isStrided ? `, strided<[${strides}], offset: ?>` : "");
     this.types = [
       `memref<${this.element}>`,
@@ -54,10 +55,9 @@ class NestWriter {
 
   subscript(counters, counter) {
     const [i, j] = [counter ?? this.pick(counters), this.pick(counters)].map((name) => name.slice(1));
-    return this.index(
-      this.random(3) ? i : this.pick([`${i} + 1`, `${i} + 2`, `${i} + ${j}`, `2 * ${i}`, "1", "n", `${i} floordiv 2`]),
-      counters,
-    );
+    const usual = this.runsBackwards && this.random(3) === 0 ? `n + m + 3 - ${i}` : i;
+    const unusual = [`${i} + 1`, `${i} + 2`, `${i} + ${j}`, `2 * ${i}`, "1", "n", `${i} floordiv 2`];
+    return this.index(this.random(3) ? usual : this.pick(unusual), counters);
   }
 
   place(counters, arrays) {

@@ -22,7 +22,7 @@ import {
 } from "./nest.ts";
 
 /** Where the elements lie that an access touches in neighbouring iterations. */
-export type Spread = "uniform" | "contiguous" | "scattered";
+export type Spread = "uniform" | "contiguous" | "reversed" | "scattered";
 
 /** Whether the last dimension has a stride of 1. The guard of an optimised nest makes sure of that where it is dynamic. */
 export function hasUnitStride({ memref }: Access): boolean {
@@ -34,10 +34,10 @@ export function hasUnitStride({ memref }: Access): boolean {
 export function spreadOf(access: Access, counter: Value): Spread {
   if (!variesWith(access, [counter])) return "uniform";
   const last = access.subscripts.length - 1;
-  const isContiguous = access.subscripts.every(
-    (subscript, dim) => subscript?.coefficient(counter) === Number(dim === last),
-  );
-  return isContiguous && hasUnitStride(access) ? "contiguous" : "scattered";
+  const stepsBy = (step: number): boolean =>
+    hasUnitStride(access) &&
+    access.subscripts.every((subscript, dim) => subscript?.coefficient(counter) === (dim === last ? step : 0));
+  return stepsBy(1) ? "contiguous" : stepsBy(-1) ? "reversed" : "scattered";
 }
 
 /** The bytes that an element takes; a guess for one that is not a number. */
@@ -88,6 +88,6 @@ export function whyNotOnVectors(loop: Loop, nest: LoopNest): string | undefined 
 /** Whether lanes past the end of `loop` can be masked off, rather than left to a scalar loop. */
 export function canMask(loop: Loop): boolean {
   return stepsIn([loop]).every((step) =>
-    step.kind === "computation" ? isHarmless(step) : spreadOf(step, loop.counter) !== "scattered",
+    step.kind === "computation" ? isHarmless(step) : ["uniform", "contiguous"].includes(spreadOf(step, loop.counter)),
   );
 }

@@ -1,7 +1,15 @@
 import * as arith from "../../../dialects/arith/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import * as vector from "../../../dialects/vector/index.ts";
-import { type Builder, DenseElementsAttr, IRMapping, Operation, type Value, VectorType } from "../../../ir/index.ts";
+import {
+  type Builder,
+  DenseElementsAttr,
+  IRMapping,
+  Operation,
+  tabulate,
+  type Value,
+  VectorType,
+} from "../../../ir/index.ts";
 import type { LoopNest } from "../analysis/extract.ts";
 import { spreadOf } from "../analysis/lanes.ts";
 import type { Linear } from "../analysis/linear.ts";
@@ -110,6 +118,11 @@ export class StatementEmitter {
     });
   }
 
+  private reverse(value: Value, { count }: Lanes): Value {
+    const mask = tabulate(count, (lane) => count - 1 - lane);
+    return this.b.value(vector.ShuffleOp, { v1: value, v2: value, mask });
+  }
+
   /** Reads the element of an access, or one for each lane, from memory. */
   load(access: Access, copy: Copy): Value {
     const { b } = this;
@@ -125,6 +138,10 @@ export class StatementEmitter {
         elements: Array.from({ length: lanes.count }, (_, lane) => scalar(lane)),
         dest: result,
       });
+    if (spread === "reversed") {
+      const indices = this.indices(access, copy, lanes.count - 1);
+      return this.reverse(b.value(vector.LoadOp, { base, indices, result }), lanes);
+    }
     const indices = this.indices(access, copy);
     if (!lanes.mask || this.padded.has(access.memref)) return b.value(vector.LoadOp, { base, indices, result });
     return b.value(vector.MaskedLoadOp, {
@@ -141,7 +158,13 @@ export class StatementEmitter {
     const { b } = this;
     const { lanes } = copy;
     const base = copy.lookup(access.memref) ?? access.memref;
-    if (lanes && spreadOf(access, lanes.counter) === "contiguous") {
+    const spread = lanes && spreadOf(access, lanes.counter);
+    if (lanes && spread === "reversed") {
+      const valueToStore = this.reverse(this.widen(value, lanes), lanes);
+      b.create(vector.StoreOp, { base, indices: this.indices(access, copy, lanes.count - 1), valueToStore });
+      return;
+    }
+    if (lanes && spread === "contiguous") {
       const parts = { base, indices: this.indices(access, copy), valueToStore: this.widen(value, lanes) };
       if (!lanes.mask || this.padded.has(access.memref)) b.create(vector.StoreOp, parts);
       else b.create(vector.MaskedStoreOp, { ...parts, mask: lanes.mask });

@@ -30,6 +30,7 @@ const CYCLES = {
   store: 1,
   /** To move one element into or out of a vector. */
   lane: 1.2,
+  shuffle: 1,
   storeToLoad: 5,
   /** To bring in a line that is in L2, or further away; and at least, to step to a row that no prefetcher expects. */
   nearLine: 2,
@@ -115,8 +116,12 @@ export class CostModel {
 
   private issue(access: Access, path: readonly Loop[]): number {
     const vector = path.find((loop) => loop.lanes > 1);
-    const isScattered = vector && spreadOf(access, vector.counter) === "scattered";
-    return this.frequency(access, path) * (isScattered ? vector.lanes * CYCLES.lane : CYCLES[access.kind]);
+    const spread = vector && spreadOf(access, vector.counter);
+    const cycles =
+      vector && spread === "scattered"
+        ? vector.lanes * CYCLES.lane
+        : CYCLES[access.kind] + (spread === "reversed" ? CYCLES.shuffle : 0);
+    return this.frequency(access, path) * cycles;
   }
 
   /** The cycles to bring in one line, going by how much the access touches before it comes back to the same place. */

@@ -6,6 +6,9 @@ export interface Machine {
   readonly l2Size: number;
 }
 
+/** The widest vectors, in bytes, that do not slow the clock. LLVM chooses no wider ones by itself. */
+export const NARROW_VECTOR_SIZE = 32;
+
 /** What the optimiser can do to a nest. */
 export const TRANSFORMATIONS = [
   "promote",

@@ -14,7 +14,8 @@ import {
 import { bandAt } from "./band.ts";
 import { CostModel } from "./cost.ts";
 import { distributeDeeply } from "./distribute.ts";
-import { arrangements, liveRegisters, onVectors, type Planning, streamingVectorSize } from "./register-tiles.ts";
+import { NARROW_VECTOR_SIZE } from "./machine.ts";
+import { arrangements, liveRegisters, onVectors, type Planning, streaming } from "./register-tiles.ts";
 import { splitAtPivot, splitOffTriangles } from "./split.ts";
 
 /** A schedule must promise to be this much faster than a simpler one, because the cost model can be wrong. */
@@ -22,8 +23,8 @@ const MARGIN = 1.1;
 /** Nests that take fewer cycles are left as they are; and loops, on one thread. */
 const LEAST_WORK = 2000;
 const LEAST_THREADED_WORK = 100_000;
-/** The widest vectors, in bytes, that LLVM chooses by itself. */
-const LLVM_VECTOR_SIZE = 32;
+/** Wide vectors slow the clock for everything, which does not pay where this share of the time goes to scalar loops. */
+const MOSTLY_SCALAR = 0.4;
 const TRIANGLE_SIZES = [8, 32];
 
 const realCounters = (path: readonly Loop[]): Value[] => countersOf(path.filter((loop) => !loop.tileOf));
@@ -94,7 +95,7 @@ class Planner {
     )
       return;
     const { body } = loop;
-    if (height(body) === 0) yield [onVectors(loop, body, streamingVectorSize(body, machine), 1)];
+    if (height(body) === 0) yield [streaming(loop, body, machine)];
     else
       for (const vectors of [1, 2, 8 / liveRegisters(body)]) yield [onVectors(loop, body, machine.vectorSize, vectors)];
   }
@@ -138,7 +139,25 @@ function asLLVMWouldVectorize(loop: Loop, outer: readonly Value[], planning: Pla
     height(body) === 0 && accessesIn(body).every((access) => spreadOf(access, loop.counter) !== "scattered");
   if (!isSimple || !planning.allowed.has("vectorize") || !planning.dependences.isParallel(loop, outer))
     return { ...loop, body };
-  return onVectors(loop, body, Math.min(planning.machine.vectorSize, LLVM_VECTOR_SIZE), 1);
+  return onVectors(loop, body, Math.min(planning.machine.vectorSize, NARROW_VECTOR_SIZE), 1);
+}
+
+function withoutVectorLoops(nodes: readonly Node[]): Node[] {
+  return nodes.flatMap((node): Node[] => {
+    if (!isLoop(node)) return [node];
+    return node.lanes > 1 ? [] : [{ ...node, body: withoutVectorLoops(node.body) }];
+  });
+}
+
+/** The best schedule for one thread. */
+function planSerially(root: Loop, planning: Planning): Node[] {
+  const { machine, dependences } = planning;
+  const schedule = new Planner(planning).plan(root, []);
+  const costs = new CostModel(machine, dependences);
+  const isWide = machine.vectorSize > NARROW_VECTOR_SIZE && loopsIn(schedule).some((loop) => loop.lanes > 1);
+  return isWide && costs.of(withoutVectorLoops(schedule), []) > MOSTLY_SCALAR * costs.of(schedule, [])
+    ? planSerially(root, { ...planning, machine: { ...machine, vectorSize: NARROW_VECTOR_SIZE } })
+    : schedule;
 }
 
 /** A better schedule for a nest than the one it has, or the reason why there is none. */
@@ -146,9 +165,8 @@ export function planNest(root: Loop, planning: Planning): Node[] | string {
   const { machine, dependences, allowed } = planning;
   const before = new CostModel(machine, dependences, true).of([asLLVMWouldVectorize(root, [], planning)], []);
   if (before < LEAST_WORK) return "it does too little work";
-  const planner = new Planner(planning);
-  const serial = planner.plan(root, []);
-  const schedule = allowed.has("parallelize") ? planner.threaded(serial, []) : serial;
+  const serial = planSerially(root, planning);
+  const schedule = allowed.has("parallelize") ? new Planner(planning).threaded(serial, []) : serial;
   const isThreaded = loopsIn(schedule).some((loop) => loop.isThreaded);
   if (!isThreaded && allowed.has("parallelize") && root.source.info === scf.ParallelOp)
     return "it is better off on threads";

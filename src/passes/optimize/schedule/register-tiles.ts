@@ -17,7 +17,7 @@ import {
   variesWith,
 } from "../analysis/nest.ts";
 import { iterationSpace, scan, tileLoop } from "./band.ts";
-import type { Machine, Transformation } from "./machine.ts";
+import { type Machine, NARROW_VECTOR_SIZE, type Transformation } from "./machine.ts";
 import { pack, packableLoads } from "./packing.ts";
 
 /** All that planning a nest needs. */
@@ -28,6 +28,9 @@ export interface Planning {
   readonly allowed: ReadonlySet<Transformation>;
 }
 
+/** A body of so few ops is outweighed by its loop, unless each step covers this many bytes. */
+const SHORT_BODY = 12;
+const STREAMING_BYTES = 128;
 /** The depth of a tile whose data is used once: few enough rows for the prefetcher to follow them all. */
 const STREAMING_DEPTH = 8;
 /** The side of a tile in which one access runs along rows and another along columns. */
@@ -45,9 +48,16 @@ export function liveRegisters(body: readonly Node[]): number {
   return Math.max(1, stores, ...loopsIn(body).map((loop) => loop.carried.length));
 }
 
-/** The widest vectors slow the clock, and cross a cache line at every unaligned access. Only much arithmetic pays for that. */
-export function streamingVectorSize(body: readonly Node[], { vectorSize }: Machine): number {
-  return stepsIn(body).length >= 4 * accessesIn(body).length ? vectorSize : Math.min(vectorSize, 32);
+/** An innermost loop on vectors. LLVM does not unroll a loop that is on vectors already, so a short body takes several. */
+export function streaming(loop: Loop, body: readonly Node[], { vectorSize }: Machine): Loop {
+  // Without a mask, all that is left of the last step runs one by one.
+  if (!canMask({ ...loop, body })) return onVectors(loop, body, Math.min(vectorSize, NARROW_VECTOR_SIZE), 1);
+  return onVectors(
+    loop,
+    body,
+    vectorSize,
+    stepsIn(body).length > SHORT_BODY ? 1 : Math.min(4, STREAMING_BYTES / vectorSize),
+  );
 }
 
 /** `loop` on vectors that its widest elements fill, with up to `vectors` of them at a time. */
@@ -93,13 +103,7 @@ class Arrangements {
   }
 
   private vectorColumn(vectors: number): Loop {
-    const { machine } = this.planning;
-    return onVectors(
-      this.column,
-      this.body,
-      this.isDeep ? machine.vectorSize : streamingVectorSize(this.body, machine),
-      vectors,
-    );
+    return onVectors(this.column, this.body, this.planning.machine.vectorSize, vectors);
   }
 
   /** Builds the nest in this order, if the dependences allow the order and the lockstep in it. */
@@ -133,10 +137,11 @@ class Arrangements {
   /** `for others, column, depth` */
   *plain(): Iterable<Loop | undefined> {
     const { others, depth } = this;
-    const vectors = !this.isDeep ? 1 : isScattered(this.column, this.body) ? 2 : 8 / liveRegisters(this.body);
-    yield this.arrange([...others, this.vectorColumn(vectors), ...depth]);
+    const streamed = streaming(this.column, this.body, this.planning.machine);
+    const vectors = isScattered(this.column, this.body) ? 2 : 8 / liveRegisters(this.body);
+    yield this.arrange([...others, this.isDeep ? this.vectorColumn(vectors) : streamed, ...depth]);
     if (depth.length === 0) return;
-    yield this.arrange([...others, ...depth, this.vectorColumn(1)]);
+    yield this.arrange([...others, ...depth, streamed]);
     if (depth[0].trips > 4 * STREAMING_DEPTH) {
       yield this.arrange([
         tileLoop(depth[0], STREAMING_DEPTH),
@@ -153,7 +158,8 @@ class Arrangements {
     const tiles = [row, this.column].map((loop) => tileLoop(loop, TRANSPOSE_TILE));
     const rest = this.others.filter((loop) => loop !== row);
     yield this.arrange([...rest, ...tiles, row, this.column]);
-    if (this.allows("vectorize")) yield this.arrange([...rest, ...tiles, row, this.vectorColumn(1)]);
+    if (this.allows("vectorize"))
+      yield this.arrange([...rest, ...tiles, row, streaming(this.column, this.body, this.planning.machine)]);
   }
 
   /** `for others, row, column, depth`, with a block of rows and columns in registers; also a panel of columns at a time. */
