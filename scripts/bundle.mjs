@@ -3,7 +3,7 @@
 //   dist/*.js    The library and the tools as ES modules, which share one instance of every module with plugins.
 //   dist/bin     Each tool as one script with V8's cache of its bytecode, which starts in a fraction of the time.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
@@ -55,9 +55,9 @@ function buildScripts() {
     external: [...common.external, "yargs"],
     minifySyntax: true,
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "scriptURL" },
+    define: { "import.meta.url": "script.url" },
     banner: {
-      js: `(function (require, filename) {"use strict"; const scriptURL = require("node:url").pathToFileURL(filename).href;`,
+      js: `(function (require, filename) {"use strict"; const script = { get url() { return require("node:url").pathToFileURL(filename).href; } };`,
     },
     footer: { js: "})" },
   });
@@ -65,8 +65,9 @@ function buildScripts() {
 
 /** A warm-up that fails, as where LLVM is not installed, still leaves a cache of what it got through. */
 function writeCommand(tool) {
-  const launcher = `#!/usr/bin/env node\nrequire("./launcher.cjs").launch("${tool}");\n`;
-  writeFileSync(`dist/bin/${tool}.cjs`, launcher, { mode: 0o755 });
+  // A copy of the launcher in each command spares it the search for a second module.
+  const command = `#!/usr/bin/env node\n${readFileSync("tools/launcher.cjs", "utf8")}exports.launch("${tool}");\n`;
+  writeFileSync(`dist/bin/${tool}.cjs`, command, { mode: 0o755 });
   // V8 would note which functions it compiled to machine code here, and compile them at their first call in every run.
   const warmUp = `const { setFlagsFromString } = require("node:v8");
     setFlagsFromString("--no-sparkplug");
@@ -83,4 +84,4 @@ rmSync("dist/chunks", { recursive: true, force: true });
 await Promise.all([buildModules(), buildScripts()]);
 copyFileSync("tools/launcher.cjs", "dist/bin/launcher.cjs");
 for (const tool of tools) writeCommand(tool);
-rmSync(LOWERED, { force: true });
+for (const scratch of [LOWERED, "dist/bin/launcher.cjs"]) rmSync(scratch, { force: true });

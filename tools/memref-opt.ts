@@ -47,11 +47,7 @@ const COMMAND = {
 } as const;
 
 function buildPipeline({ flags, extraFlags }: CommandLine<typeof FLAGS>, registry: PassRegistry): PassManager {
-  rejectUnknownFlags(
-    COMMAND,
-    extraFlags,
-    registry.definitions.map((pass) => pass.passName),
-  );
+  rejectUnknownFlags(COMMAND, extraFlags, registry.names);
   const text = flags["pass-pipeline"];
   if (text === undefined)
     return new PassManager().add(...extraFlags.map(({ name, value }) => registry.createPass(name, value)));
@@ -82,13 +78,7 @@ function printOptions(flags: Flags): PrintOptions {
 function irPrinting(flags: Flags, registry: PassRegistry): PassInstrumentation {
   const selecting = (all: boolean | undefined, names: readonly string[] = []): ((pass: Pass) => boolean) => {
     const unknown = names.find((name) => !registry.lookup(name));
-    if (unknown)
-      throw new UsageError(
-        `there is no pass '${unknown}'${didYouMean(
-          unknown,
-          registry.definitions.map((pass) => pass.passName),
-        )}`,
-      );
+    if (unknown) throw new UsageError(`there is no pass '${unknown}'${didYouMean(unknown, registry.names)}`);
     return (pass) => all || names.includes(pass.name);
   };
   const onlyAfterChange = flags["mlir-print-ir-after-change"];

@@ -57,9 +57,8 @@ class PipelineReader {
 
   /** A pass, with its options up to `end` if it has any. */
   pass(name: string, start: number, end: RegExp | undefined): Pass {
-    const names = this.registry.definitions.map((known) => known.passName);
     const definition =
-      this.registry.lookup(name) ?? this.fail(`there is no pass '${name}'${didYouMean(name, names)}`, start);
+      this.registry.lookup(name) ?? this.fail(`there is no pass '${name}'${didYouMean(name, this.registry.names)}`, start);
     const options = new Map(
       Object.entries(definition.options).map(([key, option]) => [optionFlag(key), { key, option }]),
     );
@@ -105,6 +104,11 @@ export class PassRegistry {
     return this.byName.get(name);
   }
 
+  /** In the order of their registration. */
+  get names(): string[] {
+    return [...this.byName.keys()];
+  }
+
   /** Sorted by name. */
   get definitions(): AnyPassDefinition[] {
     return [...this.byName.values()].sort((a, b) => (a.passName < b.passName ? -1 : 1));
@@ -112,7 +116,7 @@ export class PassRegistry {
 
   /** Makes a pass from its name and options as a command line gives them: `index-bitwidth=32 use-aligned-alloc`. */
   createPass(name: string, options = ""): Pass {
-    return new PipelineReader(this, new SourceFile(`--${name}`, options)).pass(name, 0, /$/);
+    return new PipelineReader(this, new SourceFile(`--${name}`, options)).pass(name, 0, options ? /$/ : undefined);
   }
 
   /** Reads a pipeline such as `builtin.module(func.func(cse), canonicalize{top-down=false})`. */

@@ -87,7 +87,7 @@ export class OpInfo {
   folder: Folder | undefined = undefined;
   /** Set by `syntaxOf`. */
   syntax: OpSyntax | undefined = undefined;
-  private readonly propertyNames: readonly string[];
+  private propertyNames: readonly string[] | undefined = undefined;
   private viewClass: ViewClass | undefined = undefined;
 
   constructor(
@@ -105,13 +105,12 @@ export class OpInfo {
     this.regions = FieldList.of(this.declaration.regions);
     this.successors = FieldList.of(this.declaration.successors);
     const properties: PropertyField[] = fieldsOf(declaration?.properties);
-    if (this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups)
-      properties.push({ name: SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
+    const segmentSlot = this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups ? properties.length : -1;
+    if (segmentSlot >= 0) properties.push({ name: SEGMENT_SIZES, position: segmentSlot, rule: i32ArrayAttr });
     if (sizedResultGroups)
       properties.push({ name: RESULT_SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
     this.properties = properties;
-    this.propertyNames = properties.map(({ name }) => name);
-    this.segmentSlot = this.propertySlot(SEGMENT_SIZES);
+    this.segmentSlot = segmentSlot;
   }
 
   /** The parts of `op`, which must have this name, under their names. */
@@ -129,7 +128,7 @@ export class OpInfo {
 
   /** The names of the inherent attributes, in the order of the declaration. */
   get attributeNames(): string[] {
-    return [...this.propertyNames];
+    return this.properties.map(({ name }) => name);
   }
 
   /** Says which of these entries could not be the property of its name, if any. */
@@ -144,7 +143,7 @@ export class OpInfo {
 
   /** Where the property of this name is stored, or -1. */
   propertySlot(name: string): number {
-    return this.propertyNames.indexOf(name);
+    return (this.propertyNames ??= this.attributeNames).indexOf(name);
   }
 
   /** The properties of an op that was given none. */

@@ -18,10 +18,15 @@ const DIGIT = 2;
 const WORD = 4;
 const SUFFIX = 8;
 const SPACE = 16;
-const PATTERNS = [/[A-Za-z_]/, /\d/, /[\w$.]/, /[\w$.-]/, /[ \t\r\n\0]/];
-const CLASSES = Uint8Array.from({ length: 128 }, (_, i) =>
-  PATTERNS.reduce((bits, pattern, bit) => bits | (Number(pattern.test(String.fromCharCode(i))) << bit), 0),
-);
+const CLASSES = new Uint8Array(128);
+function classify(characters: string, kinds: number): void {
+  for (let i = 0; i < characters.length; i++) CLASSES[characters.charCodeAt(i)] = kinds;
+}
+classify("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_", LETTER | WORD | SUFFIX);
+classify("0123456789", DIGIT | WORD | SUFFIX);
+classify("$.", WORD | SUFFIX);
+classify("-", SUFFIX);
+classify(" \t\r\n\0", SPACE);
 
 function isIn(kind: number, character: number): boolean {
   return character < 128 && (CLASSES[character] & kind) !== 0;

@@ -5,7 +5,7 @@ import type { OpParser } from "../op-parser.ts";
 import type { OpPrinter } from "../op-printer.ts";
 import { compileParser } from "./compile-parser.ts";
 import { compilePrinter } from "./compile-printer.ts";
-import { readFormat } from "./elements.ts";
+import { type Element, readFormat } from "./elements.ts";
 
 /** The custom form of an op: what follows its name. */
 export interface OpSyntax {
@@ -15,12 +15,30 @@ export interface OpSyntax {
   print(op: Operation, printer: OpPrinter): void;
 }
 
+/** A run often only reads an op, or only writes it, so each half is compiled when it is first needed. */
+class FormatSyntax implements OpSyntax {
+  readonly isFormat = true;
+  private parser: OpSyntax["parse"] | undefined = undefined;
+  private printer: OpSyntax["print"] | undefined = undefined;
+
+  constructor(
+    private readonly info: OpInfo,
+    private readonly elements: readonly Element[],
+  ) {}
+
+  parse(parser: OpParser): UntypedArguments {
+    return (this.parser ??= compileParser(this.info, this.elements))(parser);
+  }
+
+  print(op: Operation, printer: OpPrinter): void {
+    (this.printer ??= compilePrinter(this.info, this.elements))(op, printer);
+  }
+}
+
 function makeSyntax(info: OpInfo): OpSyntax | undefined {
   const { format, parse, print } = info.declaration;
   if (parse && print) return { isFormat: false, parse, print: (op, printer) => print(info.view(op), printer) };
-  if (format === undefined) return undefined;
-  const elements = readFormat(info, format);
-  return { isFormat: true, parse: compileParser(info, elements), print: compilePrinter(info, elements) };
+  return format === undefined ? undefined : new FormatSyntax(info, readFormat(info, format));
 }
 
 /** The custom form of an op, if it has one. A format is compiled on first use, so unused ops cost nothing at start-up. */
