@@ -58,7 +58,8 @@ class PipelineReader {
   /** A pass, with its options up to `end` if it has any. */
   pass(name: string, start: number, end: RegExp | undefined): Pass {
     const definition =
-      this.registry.lookup(name) ?? this.fail(`there is no pass '${name}'${didYouMean(name, this.registry.names)}`, start);
+      this.registry.lookup(name) ??
+      this.fail(`there is no pass '${name}'${didYouMean(name, this.registry.names)}`, start);
     const options = new Map(
       Object.entries(definition.options).map(([key, option]) => [optionFlag(key), { key, option }]),
     );

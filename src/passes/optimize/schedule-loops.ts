@@ -4,7 +4,7 @@ import { booleanOption, choiceOption, integerOption, listOption, type OptionValu
 import { definePass } from "../pass.ts";
 import { Dependences } from "./analysis/dependence.ts";
 import { LoopNest } from "./analysis/extract.ts";
-import { accessesIn, type Loop, type Node } from "./analysis/nest.ts";
+import { accessesIn, type Loop, loopsIn, type Node } from "./analysis/nest.ts";
 import { Copy } from "./emit/copy.ts";
 import { Guard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
 import { LoopEmitter } from "./emit/loops.ts";
@@ -39,7 +39,8 @@ function replaceNest(root: Loop, schedule: readonly Node[], planning: Planning):
     emitter.emit(schedule, { path: [], copies: [copy] });
     return op.results.map((result) => copy.lookup(result) ?? result);
   };
-  const condition = new Guard(b).condition(accesses);
+  const isPacked = loopsIn(schedule).some((loop) => loop.buffers);
+  const condition = new Guard(b).condition(accesses, isPacked ? emitter.iterations(root) : undefined);
   const results = condition ? scf.buildIf(b, condition, emit, () => b.clone(op).results).results : emit();
   for (const result of op.results) result.replaceAllUsesWith(results[result.index]);
   op.erase();

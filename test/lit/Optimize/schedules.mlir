@@ -4,9 +4,10 @@
 
 !matrix = memref<?x?xf32>
 
-// The fast version is guarded by an overlap test, and keeps a block of results in registers.
+// The fast version is guarded by tests of overlap and size, and keeps a block of results in registers.
 // CHECK-LABEL: @product
 // CHECK: memref.extract_aligned_pointer_as_index
+// CHECK: arith.cmpi sgt, %{{.*}}, %c1500
 // CHECK: scf.if
 // CHECK: memref.alloca() {alignment = 64 : i64} : memref<512x16xf32>
 // CHECK: :12 = scf.for {{.*}} -> (vector<8xf32>,

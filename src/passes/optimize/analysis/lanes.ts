@@ -14,6 +14,7 @@ import {
   type Access,
   accessesIn,
   boundsMention,
+  isLoop,
   type Loop,
   loopsIn,
   stepsIn,
@@ -21,8 +22,14 @@ import {
   variesWith,
 } from "./nest.ts";
 
-/** Where the elements lie that an access touches in neighbouring iterations. */
-export type Spread = "uniform" | "contiguous" | "reversed" | "scattered";
+/**
+ * Where the elements lie that an access touches in neighbouring iterations. They are `strided` if they lie close together
+ * in one row, but backwards or with gaps, so that whole vectors can be shuffled.
+ */
+export type Spread = "uniform" | "contiguous" | "strided" | "scattered";
+
+/** Beyond this, a vector holds too few of the wanted elements. */
+const LARGEST_STEP = 4;
 
 /** Whether the last dimension has a stride of 1. The guard of an optimised nest makes sure of that where it is dynamic. */
 export function hasUnitStride({ memref }: Access): boolean {
@@ -30,14 +37,24 @@ export function hasUnitStride({ memref }: Access): boolean {
   return stride === 1 || stride === DYNAMIC;
 }
 
+/** The elements by which an access moves along its row as `counter` goes up by one, unless it leaves the row. */
+export function stepOf(access: Access, counter: Value): number | undefined {
+  const steps = access.subscripts.map((subscript) => subscript?.coefficient(counter));
+  return hasUnitStride(access) && steps.slice(0, -1).every((step) => step === 0) ? steps.at(-1) : undefined;
+}
+
 /** How an access moves as `counter` does. */
 export function spreadOf(access: Access, counter: Value): Spread {
   if (!variesWith(access, [counter])) return "uniform";
-  const last = access.subscripts.length - 1;
-  const stepsBy = (step: number): boolean =>
-    hasUnitStride(access) &&
-    access.subscripts.every((subscript, dim) => subscript?.coefficient(counter) === (dim === last ? step : 0));
-  return stepsBy(1) ? "contiguous" : stepsBy(-1) ? "reversed" : "scattered";
+  const step = stepOf(access, counter) ?? Infinity;
+  return step === 1 ? "contiguous" : Math.abs(step) <= LARGEST_STEP ? "strided" : "scattered";
+}
+
+/** Whether `loop` stores with small gaps. LLVM weaves such stores into whole vectors, where we would make them one by one. */
+export function storesWithGaps({ body, counter }: Loop): boolean {
+  const hasGaps = (access: Access): boolean =>
+    spreadOf(access, counter) === "strided" && stepOf(access, counter) !== -1;
+  return !body.some(isLoop) && accessesIn(body).some((access) => access.kind === "store" && hasGaps(access));
 }
 
 /** The bytes that an element takes; a guess for one that is not a number. */

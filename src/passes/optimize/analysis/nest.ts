@@ -60,6 +60,8 @@ export interface Loop {
   /** `copies * lanes` iterations run in lockstep, as `copies` copies of the body on vectors of `lanes` elements. */
   readonly copies: number;
   readonly lanes: number;
+  /** What the whole steps leave goes to single vectors of each of these widths in turn, and only then under a mask. */
+  readonly tailLanes?: readonly number[];
   /** For a loop that takes one such step at most: the counter's value in the first lane. */
   readonly stripOrigin?: Value;
   /** Scratch memory, which is zero at the start of each iteration. */

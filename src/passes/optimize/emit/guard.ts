@@ -5,6 +5,7 @@ import {
   BlockArgument,
   type Builder,
   ComplexType,
+  constantOf,
   DYNAMIC,
   isScalarType,
   type MemRefType,
@@ -17,6 +18,9 @@ import {
 import type { Access } from "../analysis/nest.ts";
 
 type MemRef = Value<MemRefType>;
+
+/** So many take a plain nest no longer than it takes to clear a buffer for packing. */
+const FEW_ITERATIONS = 1500;
 
 /** The bytes from one element to the next, for the types of which we are sure. */
 function storageSize(type: Type): number | undefined {
@@ -119,8 +123,11 @@ export class Guard {
     });
   }
 
-  /** Holds when what is written overlaps nothing, itself included, and every dynamic innermost stride is 1. Absent if that is certain. */
-  condition(accesses: readonly Pick<Access, "kind" | "memref">[]): Value | undefined {
+  /**
+   * Holds when what is written overlaps nothing, itself included, every dynamic innermost stride is 1, and there are enough
+   * of the `iterations`, if given, to pay for packing. Absent if that is certain.
+   */
+  condition(accesses: readonly Pick<Access, "kind" | "memref">[], iterations?: Value): Value | undefined {
     const all = [...new Set(accesses.map((access) => access.memref))];
     const isWritten = (candidate: MemRef): boolean =>
       accesses.some((access) => access.kind === "store" && access.memref === candidate);
@@ -134,6 +141,7 @@ export class Guard {
         .filter((second) => (isWritten(first) || isWritten(second)) && !areProvablyDisjoint(first, second))
         .map((second) => this.areDisjoint(first, second)),
     ]);
+    if (iterations && !constantOf(iterations)) tests.push(this.compare("sgt", iterations, FEW_ITERATIONS));
     return tests.length > 0 ? tests.reduce((lhs, rhs) => this.binary(arith.AndIOp, lhs, rhs)) : undefined;
   }
 }

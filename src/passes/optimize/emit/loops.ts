@@ -5,7 +5,7 @@ import type { Builder, MemRefType, Value } from "../../../ir/index.ts";
 import { type Constraints, normalize } from "../analysis/constraints.ts";
 import { canMask } from "../analysis/lanes.ts";
 import { Linear } from "../analysis/linear.ts";
-import { type Access, accessesIn, isLoop, type Loop, type Node } from "../analysis/nest.ts";
+import { type Access, accessesIn, boundsMention, isLoop, type Loop, type Node } from "../analysis/nest.ts";
 import { findPromotion } from "../analysis/registers.ts";
 import type { Planning } from "../schedule/register-tiles.ts";
 import { type Cell, Copy } from "./copy.ts";
@@ -52,6 +52,16 @@ export class LoopEmitter {
       lows.reduce((lhs, rhs) => b.value(arith.MaxSIOp, { lhs, rhs })),
       highs.reduce((lhs, rhs) => b.value(arith.MinSIOp, { lhs, rhs })),
     ];
+  }
+
+  /** Roughly how many times the innermost bodies of `loop` run. A triangular loop counts like the one around it. */
+  iterations(loop: Loop, outer: readonly Value[] = [], around?: Value): Value {
+    const { b } = this;
+    const bounds = boundsMention(loop, outer) ? undefined : this.range(loop, new Copy());
+    const trips = bounds ? b.folded(arith.SubIOp, { lhs: bounds[1], rhs: bounds[0] }) : around;
+    const inner = loop.body.filter(isLoop).map((each) => this.iterations(each, [...outer, loop.counter], trips));
+    const body = inner.reduce((lhs, rhs) => b.folded(arith.AddIOp, { lhs, rhs }), arith.constantIndex(b, 1));
+    return trips ? b.folded(arith.MulIOp, { lhs: trips, rhs: body }) : body;
   }
 
   private plus(value: Value, amount: number): Value {
@@ -123,14 +133,20 @@ export class LoopEmitter {
 
   /** Whole steps of `copies * lanes` iterations, and then what is left over: masked if it can be, and else one by one. */
   private iterate(loop: Loop, place: Place, cells: readonly Cell[], carried: readonly (readonly Cell[])[]): void {
+    const origin = loop.stripOrigin && place.copies[0].counter(loop.stripOrigin);
+    if (origin) this.step(loop, origin, place, carried, true);
+    else this.iterateOver(this.range(loop, place.copies[0]), loop, place, cells, carried);
+  }
+
+  private iterateOver(
+    [lower, upper]: readonly [Value, Value],
+    loop: Loop,
+    place: Place,
+    cells: readonly Cell[],
+    carried: readonly (readonly Cell[])[],
+  ): void {
     const { b } = this;
     const width = loop.copies * loop.lanes;
-    const origin = loop.stripOrigin && place.copies[0].counter(loop.stripOrigin);
-    if (origin) {
-      this.step(loop, origin, place, carried, true);
-      return;
-    }
-    const [lower, upper] = this.range(loop, place.copies[0]);
     const repeat = (each: Loop, lowerBound: Value, upperBound: Value): void => {
       const range = { lowerBound, upperBound, step: arith.constantIndex(b, each.step * each.copies * each.lanes) };
       const body = (counter: Value, values: readonly Value[]): Value[] => {
@@ -155,8 +171,11 @@ export class LoopEmitter {
       rhs: b.folded(arith.RemUIOp, { lhs: span, rhs: arith.constantIndex(b, width) }),
     });
     repeat(loop, lower, rest);
-    if (loop.lanes === 1 || !canMask(loop)) repeat({ ...loop, copies: 1, lanes: 1, isThreaded: false }, rest, upper);
-    else
+    const [lanes, ...tailLanes] = loop.tailLanes ?? [];
+    if (lanes || loop.lanes === 1 || !canMask(loop)) {
+      const tail = { ...loop, copies: 1, lanes: lanes ?? 1, tailLanes, isThreaded: false };
+      this.iterateOver([rest, upper], tail, place, cells, carried);
+    } else
       this.when(b.value(arith.CmpIOp, { predicate: "slt", lhs: rest, rhs: upper }), cells, () =>
         this.step(loop, rest, place, carried, true),
       );

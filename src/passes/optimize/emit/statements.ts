@@ -11,7 +11,7 @@ import {
   VectorType,
 } from "../../../ir/index.ts";
 import type { LoopNest } from "../analysis/extract.ts";
-import { spreadOf } from "../analysis/lanes.ts";
+import { spreadOf, stepOf } from "../analysis/lanes.ts";
 import type { Linear } from "../analysis/linear.ts";
 import { type Access, inputsOf, type Statement } from "../analysis/nest.ts";
 import type { Copy, Lanes } from "./copy.ts";
@@ -118,9 +118,24 @@ export class StatementEmitter {
     });
   }
 
-  private reverse(value: Value, { count }: Lanes): Value {
-    const mask = tabulate(count, (lane) => count - 1 - lane);
-    return this.b.value(vector.ShuffleOp, { v1: value, v2: value, mask });
+  /** Reads the stretch of a row from the first lane's element to the last lane's, and picks theirs. */
+  private loadStrided(access: Access, copy: Copy, base: Value, { counter, count }: Lanes): Value {
+    const { b } = this;
+    const step = stepOf(access, counter) ?? 1;
+    const span = (count - 1) * Math.abs(step) + 1;
+    const lowest = this.indices(access, copy, step < 0 ? count - 1 : 0);
+    const positions = tabulate(count, (lane) => (step < 0 ? span - 1 : 0) + lane * step);
+    const result = VectorType.get([count], access.value.type);
+    const pick = (picked: Value | undefined, start: number): Value => {
+      const column = b.value(arith.AddIOp, { lhs: lowest[lowest.length - 1], rhs: arith.constantIndex(b, start) });
+      const part = b.value(vector.LoadOp, { base, indices: lowest.with(-1, column), result });
+      const mask = positions.map((at, lane) => (at >= start && at < start + count ? count + at - start : lane));
+      return b.value(vector.ShuffleOp, { v1: picked ?? part, v2: part, mask });
+    };
+    // The last vector overlaps the one before it, because the row may end where the stretch does.
+    let picked = pick(undefined, 0);
+    for (let start = count; start < span; start += count) picked = pick(picked, Math.min(start, span - count));
+    return picked;
   }
 
   /** Reads the element of an access, or one for each lane, from memory. */
@@ -138,10 +153,7 @@ export class StatementEmitter {
         elements: Array.from({ length: lanes.count }, (_, lane) => scalar(lane)),
         dest: result,
       });
-    if (spread === "reversed") {
-      const indices = this.indices(access, copy, lanes.count - 1);
-      return this.reverse(b.value(vector.LoadOp, { base, indices, result }), lanes);
-    }
+    if (spread === "strided") return this.loadStrided(access, copy, base, lanes);
     const indices = this.indices(access, copy);
     if (!lanes.mask || this.padded.has(access.memref)) return b.value(vector.LoadOp, { base, indices, result });
     return b.value(vector.MaskedLoadOp, {
@@ -158,13 +170,15 @@ export class StatementEmitter {
     const { b } = this;
     const { lanes } = copy;
     const base = copy.lookup(access.memref) ?? access.memref;
-    const spread = lanes && spreadOf(access, lanes.counter);
-    if (lanes && spread === "reversed") {
-      const valueToStore = this.reverse(this.widen(value, lanes), lanes);
+    const step = lanes && stepOf(access, lanes.counter);
+    if (lanes && step === -1) {
+      const forwards = this.widen(value, lanes);
+      const mask = tabulate(lanes.count, (lane) => lanes.count - 1 - lane);
+      const valueToStore = b.value(vector.ShuffleOp, { v1: forwards, v2: forwards, mask });
       b.create(vector.StoreOp, { base, indices: this.indices(access, copy, lanes.count - 1), valueToStore });
       return;
     }
-    if (lanes && spread === "contiguous") {
+    if (lanes && step === 1) {
       const parts = { base, indices: this.indices(access, copy), valueToStore: this.widen(value, lanes) };
       if (!lanes.mask || this.padded.has(access.memref)) b.create(vector.StoreOp, parts);
       else b.create(vector.MaskedStoreOp, { ...parts, mask: lanes.mask });

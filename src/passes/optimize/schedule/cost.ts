@@ -3,7 +3,7 @@ import * as arith from "../../../dialects/arith/index.ts";
 import * as math from "../../../dialects/math/index.ts";
 import { FloatType, type Operation, type OpInfo, type Value } from "../../../ir/index.ts";
 import type { Dependences } from "../analysis/dependence.ts";
-import { elementSize, hasUnitStride, spreadOf } from "../analysis/lanes.ts";
+import { elementSize, hasUnitStride, spreadOf, stepOf } from "../analysis/lanes.ts";
 import {
   type Access,
   accessesIn,
@@ -116,12 +116,16 @@ export class CostModel {
 
   private issue(access: Access, path: readonly Loop[]): number {
     const vector = path.find((loop) => loop.lanes > 1);
-    const spread = vector && spreadOf(access, vector.counter);
-    const cycles =
-      vector && spread === "scattered"
-        ? vector.lanes * CYCLES.lane
-        : CYCLES[access.kind] + (spread === "reversed" ? CYCLES.shuffle : 0);
-    return this.frequency(access, path) * cycles;
+    return this.frequency(access, path) * (vector ? this.onLanes(access, vector) : CYCLES[access.kind]);
+  }
+
+  private onLanes(access: Access, { counter, lanes }: Loop): number {
+    const spread = spreadOf(access, counter);
+    if (spread === "uniform" || spread === "contiguous") return CYCLES[access.kind];
+    // LLVM lets the accesses that fill each other's gaps share their vectors.
+    const vectors = this.asWritten ? 1 : Math.abs(stepOf(access, counter) ?? 1);
+    const isShuffled = spread === "strided" && (access.kind === "load" || vectors === 1);
+    return isShuffled ? vectors * (CYCLES[access.kind] + CYCLES.shuffle) : lanes * CYCLES.lane;
   }
 
   /** The cycles to bring in one line, going by how much the access touches before it comes back to the same place. */

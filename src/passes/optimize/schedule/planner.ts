@@ -1,6 +1,6 @@
 import * as scf from "../../../dialects/scf/index.ts";
-import type { Value } from "../../../ir/index.ts";
-import { spreadOf, whyNotOnVectors } from "../analysis/lanes.ts";
+import { IntegerType, type Value } from "../../../ir/index.ts";
+import { spreadOf, storesWithGaps, whyNotOnVectors } from "../analysis/lanes.ts";
 import {
   accessesIn,
   boundsMention,
@@ -10,13 +10,15 @@ import {
   type Loop,
   loopsIn,
   type Node,
+  variesWith,
 } from "../analysis/nest.ts";
 import { bandAt } from "./band.ts";
 import { CostModel } from "./cost.ts";
 import { distributeDeeply } from "./distribute.ts";
 import { NARROW_VECTOR_SIZE } from "./machine.ts";
-import { arrangements, liveRegisters, onVectors, type Planning, streaming } from "./register-tiles.ts";
+import { arrangements, liveRegisters, type Planning } from "./register-tiles.ts";
 import { splitAtPivot, splitOffTriangles } from "./split.ts";
+import { onVectors, streaming } from "./vectors.ts";
 
 /** A schedule must promise to be this much faster than a simpler one, because the cost model can be wrong. */
 const MARGIN = 1.1;
@@ -90,6 +92,7 @@ class Planner {
       !allowed.has("vectorize") ||
       loop.step !== 1 ||
       loop.trips < 2 ||
+      storesWithGaps(loop) ||
       whyNotOnVectors(loop, nest) ||
       !dependences.isParallel(loop, outer)
     )
@@ -103,7 +106,7 @@ class Planner {
   private *jammed(loop: Loop, path: readonly Loop[]): Iterable<Node[]> {
     const { allowed, dependences } = this.planning;
     if (!allowed.has("unroll-and-jam") || loop.step !== 1 || height(loop.body) !== 1) return;
-    if (loopsIn(loop.body).some((inner) => boundsMention(inner, [loop.counter]))) return;
+    if (loopsIn(loop.body).some((inner) => boundsMention(inner, [loop.counter]) || storesWithGaps(inner))) return;
     if (
       !dependences.mayInterleave(
         loop,
@@ -130,6 +133,13 @@ class Planner {
   }
 }
 
+/** Whether an innermost loop does nothing but accumulate integers, whose order LLVM is free to change. */
+function isIntegerReduction({ body, carried, counter }: Loop): boolean {
+  const stores = accessesIn(body).filter(({ kind }) => kind === "store");
+  const totals = [...stores.map(({ value }) => value), ...carried.map(({ next }) => next)];
+  return !stores.some((store) => variesWith(store, [counter])) && totals.every((total) => total.is(IntegerType));
+}
+
 /** The nest with the innermost loops on vectors where LLVM would put them there by itself. */
 function asLLVMWouldVectorize(loop: Loop, outer: readonly Value[], planning: Planning): Loop {
   const body = loop.body.map((node) =>
@@ -137,9 +147,9 @@ function asLLVMWouldVectorize(loop: Loop, outer: readonly Value[], planning: Pla
   );
   const isSimple =
     height(body) === 0 && accessesIn(body).every((access) => spreadOf(access, loop.counter) !== "scattered");
-  if (!isSimple || !planning.allowed.has("vectorize") || !planning.dependences.isParallel(loop, outer))
-    return { ...loop, body };
-  return onVectors(loop, body, Math.min(planning.machine.vectorSize, NARROW_VECTOR_SIZE), 1);
+  const mayVectorize = isSimple && (isIntegerReduction(loop) || planning.dependences.isParallel(loop, outer));
+  if (!mayVectorize || !planning.allowed.has("vectorize")) return { ...loop, body };
+  return streaming(loop, body, { vectorSize: Math.min(planning.machine.vectorSize, NARROW_VECTOR_SIZE) });
 }
 
 function withoutVectorLoops(nodes: readonly Node[]): Node[] {

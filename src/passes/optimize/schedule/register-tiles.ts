@@ -13,12 +13,12 @@ import {
   loopsIn,
   type Node,
   perfectNest,
-  stepsIn,
   variesWith,
 } from "../analysis/nest.ts";
 import { iterationSpace, scan, tileLoop } from "./band.ts";
-import { type Machine, NARROW_VECTOR_SIZE, type Transformation } from "./machine.ts";
+import type { Machine, Transformation } from "./machine.ts";
 import { pack, packableLoads } from "./packing.ts";
+import { onVectors, streaming } from "./vectors.ts";
 
 /** All that planning a nest needs. */
 export interface Planning {
@@ -28,15 +28,11 @@ export interface Planning {
   readonly allowed: ReadonlySet<Transformation>;
 }
 
-/** A body of so few ops is outweighed by its loop, unless each step covers this many bytes. */
-const SHORT_BODY = 12;
-const STREAMING_BYTES = 128;
 /** The depth of a tile whose data is used once: few enough rows for the prefetcher to follow them all. */
 const STREAMING_DEPTH = 8;
 /** The side of a tile in which one access runs along rows and another along columns. */
 const TRANSPOSE_TILE = 64;
 const MOST_ROWS = 6;
-const MOST_LANES = 32;
 
 const isScattered = (loop: Loop, body: readonly Node[]): boolean =>
   accessesIn(body).some((access) => spreadOf(access, loop.counter) === "scattered");
@@ -46,31 +42,6 @@ const hasLoops = (body: readonly Node[]): boolean => body.some(isLoop);
 export function liveRegisters(body: readonly Node[]): number {
   const stores = accessesIn(body.filter(isLoop)).filter(({ kind }) => kind === "store").length;
   return Math.max(1, stores, ...loopsIn(body).map((loop) => loop.carried.length));
-}
-
-/** An innermost loop on vectors. LLVM does not unroll a loop that is on vectors already, so a short body takes several. */
-export function streaming(loop: Loop, body: readonly Node[], { vectorSize }: Machine): Loop {
-  // Without a mask, all that is left of the last step runs one by one.
-  if (!canMask({ ...loop, body })) return onVectors(loop, body, Math.min(vectorSize, NARROW_VECTOR_SIZE), 1);
-  return onVectors(
-    loop,
-    body,
-    vectorSize,
-    stepsIn(body).length > SHORT_BODY ? 1 : Math.min(4, STREAMING_BYTES / vectorSize),
-  );
-}
-
-/** `loop` on vectors that its widest elements fill, with up to `vectors` of them at a time. */
-export function onVectors(loop: Loop, body: readonly Node[], vectorSize: number, vectors: number): Loop {
-  const widest = Math.max(
-    1,
-    ...accessesIn(body)
-      .filter((access) => variesWith(access, [loop.counter]))
-      .map(elementSize),
-  );
-  const exponent = Math.min(Math.floor(Math.log2(Math.max(1, vectorSize / widest))), Math.ceil(Math.log2(loop.trips)));
-  const lanes = Math.max(2, Math.min(2 ** exponent, MOST_LANES));
-  return { ...loop, lanes, copies: Math.max(1, Math.min(Math.floor(vectors), Math.ceil(loop.trips / lanes))) };
 }
 
 /** The ways to arrange one band around one choice of column. */
