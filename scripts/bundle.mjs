@@ -53,7 +53,9 @@ function buildScripts() {
     format: "cjs",
     // Only `--help` loads it.
     external: [...common.external, "yargs"],
-    minifySyntax: true,
+    // For a stack trace that can be read, run the tool from dist/*.js.
+    minify: true,
+    lineLimit: 200,
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "script.url" },
     banner: {

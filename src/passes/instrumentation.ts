@@ -2,6 +2,12 @@ import { type Operation, type PrintOptions, print } from "../ir/index.ts";
 import type { Pass } from "./pass.ts";
 import type { PassInstrumentation } from "./pass-manager.ts";
 
+const ACRONYMS = ["cf", "cse", "dce", "dma", "llvm", "scf", "ub"];
+
+function capitalize(word: string): string {
+  return ACRONYMS.includes(word) ? word.toUpperCase() : word.charAt(0).toUpperCase() + word.slice(1);
+}
+
 /** When to show the IR. */
 export interface IRPrintingOptions extends PrintOptions {
   readonly before?: (pass: Pass) => boolean;
@@ -23,7 +29,7 @@ export function printIRInstrumentation(write: (text: string) => void, options: I
     return print(root, { ...options, generic }).trimEnd();
   };
   const dump = (when: string, pass: Pass, body: string, outcome = ""): void => {
-    const title = pass.name.replace(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase());
+    const title = pass.name.split("-").map(capitalize).join("");
     write(`// -----// IR Dump ${when} ${title}${outcome} (${pass.name}) //----- //\n${body}\n\n`);
   };
   return {

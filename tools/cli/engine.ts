@@ -3,9 +3,11 @@ const LARGE_INPUT_BYTES = 64 * 1024;
 
 /**
  * A compiler has hundreds of warm functions and no hot loop. With V8's usual appetite for inlining, optimising them
- * takes longer than the job, which meanwhile runs unoptimised.
+ * takes longer than the job, which meanwhile runs unoptimised. An inlined `map` also makes another kind of array than
+ * the built-in one, which would undo the optimisation of each function that gets it.
  */
-const FLAGS = "--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=150";
+const FLAGS =
+  "--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=150 --no-turbo-inline-array-builtins";
 
 /** Sets V8 up for an input of this size. */
 export async function tuneEngineFor(bytes: number): Promise<void> {

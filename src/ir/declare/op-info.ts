@@ -105,12 +105,12 @@ export class OpInfo {
     this.regions = FieldList.of(this.declaration.regions);
     this.successors = FieldList.of(this.declaration.successors);
     const properties: PropertyField[] = fieldsOf(declaration?.properties);
-    const segmentSlot = this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups ? properties.length : -1;
-    if (segmentSlot >= 0) properties.push({ name: SEGMENT_SIZES, position: segmentSlot, rule: i32ArrayAttr });
+    if (this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups)
+      properties.push({ name: SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
     if (sizedResultGroups)
       properties.push({ name: RESULT_SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
     this.properties = properties;
-    this.segmentSlot = segmentSlot;
+    this.segmentSlot = properties.findIndex((field) => field.name === SEGMENT_SIZES);
   }
 
   /** The parts of `op`, which must have this name, under their names. */

@@ -44,6 +44,7 @@ export class KnownLines {
   private nameCount = 0;
   private readonly nameStarts = new Int32Array(LONGEST_LINE);
   private readonly nameEnds = new Int32Array(LONGEST_LINE);
+  private readonly names: string[] = [];
   private follower = "";
   private hash = 0;
 
@@ -56,13 +57,13 @@ export class KnownLines {
   /** Takes the op whose name is next, if its line is known. */
   read(loc: Location): Operation | undefined {
     const line = this.scan() ? this.byHash.get(this.hash) : undefined;
-    if (!line || !this.matches(line)) return undefined;
+    if (!line || !this.matches(line) || !this.readNames()) return undefined;
     const { signature, operands } = line;
     const { info, operandTypes, resultTypes, properties, attributes } = signature;
     const op = new Operation(info, loc, NONE, resultTypes, properties, attributes, NONE, this.successorsOf(line));
     let last: Use | undefined;
     for (let i = 0; i < operands.length; i++) {
-      const use = { name: this.name(operands[i]), index: 0, offset: this.nameStarts[operands[i]] };
+      const use = { name: this.names[operands[i]], index: 0, offset: this.nameStarts[operands[i]] };
       last = op.appendOperand(this.scopes.resolve(use, operandTypes[i]), last);
     }
     op.verifiedAs = signature;
@@ -73,12 +74,12 @@ export class KnownLines {
   /** Remembers the op that has just been parsed from `start`, if it filled the line and each name in it is one of its own. */
   learn(op: Operation, start: number): void {
     const { scanner, nameCount, nameStarts, nameEnds, follower } = this;
-    if (start !== this.start || scanner.previousEnd !== this.end) return;
+    if (start !== this.start || scanner.previousEnd !== this.end || !this.readNames()) return;
     const values: number[] = [];
     const blocks: number[] = [];
     for (let i = 0; i < nameCount; i++) (scanner.text.charCodeAt(nameStarts[i]) === CARET ? blocks : values).push(i);
     if (values.length !== op.operandCount || blocks.length !== op.successorUses.length) return;
-    const operands = permutation(op.operands, values, (i) => this.scopes.lookup(this.name(i)));
+    const operands = permutation(op.operands, values, (i) => this.scopes.lookup(this.names[i]));
     const successors = permutation(op.successors, blocks, (i) => this.block(i));
     if (!operands || !successors) return;
     const texts: string[] = [];
@@ -91,12 +92,18 @@ export class KnownLines {
     return successors.length > 0 ? successors.map((position) => this.block(position)) : NONE;
   }
 
-  private name(position: number): string {
-    return this.scanner.word(this.nameStarts[position], this.nameEnds[position]);
+  /** Fills `names`, and tells whether they all differ. A directive may make one operand of two that are the same. */
+  private readNames(): boolean {
+    const { names } = this;
+    for (let i = 0; i < this.nameCount; i++) {
+      names[i] = this.scanner.word(this.nameStarts[i], this.nameEnds[i]);
+      for (let j = 0; j < i; j++) if (names[j] === names[i]) return false;
+    }
+    return true;
   }
 
   private block(position: number): Block {
-    return this.scopes.block(this.name(position), this.nameStarts[position]);
+    return this.scopes.block(this.names[position], this.nameStarts[position]);
   }
 
   /** Finds the names in the rest of the line, and hashes the text around them. Tells whether the line could be known. */
@@ -144,7 +151,7 @@ export class KnownLines {
   }
 }
 
-/** For each of `parts`, the one of `names` that stands for it; nothing unless that is plain, as it is not for a repeated part. */
+/** For each of `parts`, the one of `names` that stands for it, if each has one to itself. */
 function permutation<T>(
   parts: readonly T[],
   names: readonly number[],

@@ -67,10 +67,10 @@ class ConversionDriver<Converter extends TypeConverter> {
 
   run(): void {
     const { root } = this;
-    const children = this.patterns.covers(root) ? undefined : independentChildren(root);
+    const children = this.patterns.covers(root.info) ? undefined : independentChildren(root);
     // One function at a time keeps the tables of replacements small, and the function in the processor's cache.
     if (children) for (const child of children) this.convert(child, [child]);
-    else this.convert(root, this.patterns.covers(root) ? [root] : []);
+    else this.convert(root, this.patterns.covers(root.info) ? [root] : []);
   }
 
   /** Converts `pending`, and then the ops inside `parent`. */
@@ -90,7 +90,7 @@ class ConversionDriver<Converter extends TypeConverter> {
     if (known !== undefined) return known;
     const { target, full = false, fold = true } = this.conversion;
     const rule = target.ruleFor(info);
-    const mayChange = this.patterns.coversKind(info) || (fold && mayFold(info));
+    const mayChange = this.patterns.covers(info) || (fold && mayFold(info));
     return (this.concerned[info.id] = rule === undefined ? full || mayChange : rule !== true);
   }
 
@@ -129,7 +129,9 @@ class ConversionDriver<Converter extends TypeConverter> {
     while (outcome === IN_PLACE) outcome = foldOp(op);
     const folded = outcome && materializeFold(op, outcome);
     const { rewriter, patterns } = this;
-    if (folded?.constants.every((constant) => this.conversion.target.legality(constant) || patterns.covers(constant))) {
+    if (
+      folded?.constants.every((constant) => this.conversion.target.legality(constant) || patterns.covers(constant.info))
+    ) {
       rewriter.point = InsertionPoint.before(op);
       for (const constant of folded.constants) rewriter.insert(constant);
       rewriter.replace(op, folded.values);

@@ -38,13 +38,18 @@ export class ConversionTarget {
     return this;
   }
 
-  /** The legality that all ops of a kind have, or the test that tells it. */
+  /** The legality that all ops of a kind have, or else the test that tells it. For the driver. */
   ruleFor(info: OpInfo): Rule {
+    // A subclass may have a `legality` of its own.
+    return this.constructor === ConversionTarget ? this.declaredRule(info) : (op) => this.legality(op);
+  }
+
+  private declaredRule(info: OpInfo): Rule {
     return this.rules.get(info) ?? this.rules.get(info.dialect) ?? this.fallback;
   }
 
   legality(op: Operation): Legality {
-    const rule = this.ruleFor(op.info);
+    const rule = this.declaredRule(op.info);
     return typeof rule === "function" ? rule(op) : rule;
   }
 }

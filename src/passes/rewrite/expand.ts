@@ -28,7 +28,7 @@ class Expander extends Rewriter {
 export function expandOps(root: Operation, patterns: readonly RewritePattern[]): void {
   const set = new PatternSet(patterns);
   const pending: Operation[] = [];
-  root.walk((op) => set.covers(op) && pending.push(op));
+  root.walk((op) => set.covers(op.info) && pending.push(op));
   const expander = new Expander(root.context);
   for (const op of pending) expander.expand(op, set);
   expander.eraseUnused();

@@ -17,11 +17,7 @@ export class PatternSet<R extends Rewriter> {
     }
   }
 
-  covers(op: Operation): boolean {
-    return this.byRoot.has(op.info);
-  }
-
-  coversKind(info: OpInfo): boolean {
+  covers(info: OpInfo): boolean {
     return this.byRoot.has(info);
   }
 
