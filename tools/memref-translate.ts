@@ -2,7 +2,7 @@ import { Context, readModule, standardDialects } from "../src/tool-support.ts";
 import { NativeError, translateToText } from "../src/translate.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, splitInput, writeOutput } from "./cli/files.ts";
-import { attempt, report, runTool, UsageError } from "./cli/report.ts";
+import { attempt, exitIfSilent, report, runTool, UsageError } from "./cli/report.ts";
 import { FLAGS } from "./opt/flags.ts";
 
 const COMMAND = {
@@ -37,10 +37,13 @@ void runTool(
     // By default nothing stands between two modules, because MLIR's marker is not LLVM IR.
     const marker = flags["output-split-marker"];
     const outputs = pieces.map((piece) => attempt(() => translate(piece)) ?? "");
+    const { o: path = "-" } = flags;
     await writeOutput(
-      flags.o ?? "-",
+      path,
       outputs.flatMap((output, i) => (i > 0 && marker ? [`${marker}\n`, output] : [output])),
     );
+    // The next turn of the event loop would finalise the wrapper of every LLVM value.
+    if (path !== "-") exitIfSilent();
   },
   (error) => error instanceof NativeError,
 );

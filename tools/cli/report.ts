@@ -7,6 +7,7 @@ export class UsageError extends Error {}
 const STANDARD_ERROR = 2;
 
 let style: DiagnosticStyle | undefined;
+let hasTold = false;
 
 /** Colour is for a terminal only, so a run in a pipeline never loads it, nor the streams behind `process.stderr`. */
 async function loadStyle(): Promise<DiagnosticStyle | undefined> {
@@ -28,8 +29,14 @@ async function loadStyle(): Promise<DiagnosticStyle | undefined> {
 export function tell(text: string): void {
   const { stderr } = process;
   // With `2>&1 | head`, the messages lose their reader, and there is nowhere left to say so.
-  if (stderr.listenerCount("error") === 0) stderr.on("error", () => {});
+  if (!hasTold) stderr.on("error", () => {});
+  hasTold = true;
   stderr.write(text);
+}
+
+/** Ends the process at once, unless a message may still be on its way. */
+export function exitIfSilent(): void {
+  if (!hasTold) process.exit();
 }
 
 /** Writes a diagnostic to standard error. An error also makes the exit status 1. */

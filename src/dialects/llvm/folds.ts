@@ -57,7 +57,9 @@ const foldComparison = defineFold(ops.ICmpOp, (compare) => {
 });
 
 function startsWith(path: readonly number[], prefix: readonly number[]): boolean {
-  return prefix.length <= path.length && prefix.every((index, i) => index === path[i]);
+  if (prefix.length > path.length) return false;
+  for (let i = 0; i < prefix.length; i++) if (prefix[i] !== path[i]) return false;
+  return true;
 }
 
 /** The value that was put at `position` of `container`, if one of the last `limit` insertions put it there. */

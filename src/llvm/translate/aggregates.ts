@@ -26,13 +26,16 @@ export function planAggregates(blocks: readonly Block[]): AggregatePlan {
     if (value.definingOp?.info === llvm.InsertValueOp || value.definingOp?.info === llvm.ExtractValueOp)
       pending.push(value);
   };
+  const needOperands = (op: Operation): void => {
+    for (let use = op.firstOperand; use; use = use.nextOperand) need(use.value);
+  };
   for (const block of blocks) {
     for (let op = block.first; op; op = op.next) {
       if (op.info === llvm.InsertValueOp) continue;
       const extract = llvm.ExtractValueOp.match(op);
       const member = extract && llvm.insertedMember(extract.container, extract.position, LONGEST_SEARCH);
       if (member) forwarded.set(op, member);
-      else for (const use of op.operandUses) need(use.value);
+      else needOperands(op);
     }
   }
   for (let op = pending.pop()?.definingOp; op; op = pending.pop()?.definingOp) {
@@ -40,7 +43,7 @@ export function planAggregates(blocks: readonly Block[]): AggregatePlan {
     if (source) need(source);
     else if (op.info === llvm.InsertValueOp && !built.has(op)) {
       built.add(op);
-      for (const use of op.operandUses) need(use.value);
+      needOperands(op);
     }
   }
   return { forwarded, built };

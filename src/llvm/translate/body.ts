@@ -25,7 +25,7 @@ export function translateOp(emitter: Emitter, op: Operation): void {
   emitter.op = op;
   const translate = RULES.get(op.info) ?? defaultTranslation(op.info) ?? emitter.fail("cannot be inside a function");
   const result = translate(op, emitter);
-  if (result && op.results.length > 0) emitter.values.set(op.results[0], result);
+  if (result && op.firstResult) emitter.values.set(op.firstResult, result);
 }
 
 function createBlocks(emitter: Emitter, func: native.Function, blocks: readonly Block[]): void {
@@ -68,7 +68,7 @@ export function translateBody(
       if (source) {
         // An insertion that is not built has no value, and then nothing asks for this one.
         const value = values.get(source);
-        if (value) values.set(op.results[0], value);
+        if (value) values.set(op.result(0), value);
       } else {
         beforeOp?.(op);
         translateOp(emitter, op);
