@@ -28,6 +28,7 @@ import {
   TypeConverter,
 } from "../conversion/index.ts";
 import { definePass } from "../pass.ts";
+import { refuseHugeVectors } from "../vector/limit.ts";
 
 /** Each of these ops has its function's name, apart from `absf` and `powf`. */
 // biome-ignore format: a table
@@ -78,6 +79,7 @@ export function libmCall(root: OpInfo): ConversionPattern {
     const [result] = op.results;
     if (result.type === floatTypeOf(result)) return rewriter.replace(op, call(rewriter, op, op.operands));
     if (!result.is(VectorType)) return NO_MATCH;
+    refuseHugeVectors(op);
     let dest = arith.constant(rewriter, result.type, 0);
     for (let flat = 0; flat < result.type.elementCount; flat++) {
       const static_position = vector.positionAt(result.type.shape, flat);

@@ -10,6 +10,7 @@ import {
   CompileError,
   DenseElementsAttr,
   DYNAMIC,
+  MAX_EXPANDED_BYTES,
   MemRefType,
   NO_MATCH,
   type Operation,
@@ -26,7 +27,7 @@ import {
 import { PatternSet } from "../../rewrite/pattern-set.ts";
 import { IndexArithmetic } from "../index-arithmetic.ts";
 import { carrierSlice, isUnstrided, withCarriers } from "./carrier.ts";
-import { Placement } from "./placement.ts";
+import { hasBadDivisor, Placement } from "./placement.ts";
 
 function hasNoStrides(value: Value): value is Value<MemRefType> {
   return isUnstrided(value.type);
@@ -123,12 +124,28 @@ const rank = rewritePattern(memref.RankOp, ({ op, memref: source }, b) =>
   hasNoStrides(source) ? b.replace(op, arith.constantIndex(b, source.type.rank)) : NO_MATCH,
 );
 
+/** Computes with numbers alone. It would need a value only for one that is too large. */
+class StaticArithmetic extends IndexArithmetic {
+  constructor(
+    builder: Builder,
+    private readonly op: Operation,
+  ) {
+    super(builder);
+  }
+
+  override value(): never {
+    throw new CompileError(
+      opError(this.op, "has a layout that reaches over more than 2^53 - 1 elements, which is the limit"),
+    );
+  }
+}
+
 /** The placement of a global, which is all numbers. */
 function placeGlobal(b: Builder, op: Operation, type: MemRefType): Placement {
   const map = memref.layoutMap(type);
   if (map.symbolCount > 0)
     throw new CompileError(opError(op, `has no values for the symbols in the layout of ${type}`));
-  return new Placement(new IndexArithmetic(b), map, type.shape, []);
+  return new Placement(new StaticArithmetic(b, op), map, type.shape, []);
 }
 
 const global = rewritePattern(memref.GlobalOp, (definition, b) => {
@@ -139,6 +156,10 @@ const global = rewritePattern(memref.GlobalOp, (definition, b) => {
   if (!(elements instanceof DenseElementsAttr)) return;
   const flat = TensorType.get(definition.type.shape, type.elementType);
   const width = byteWidth(elements.scalarType) * elements.scalarsPerElement;
+  if (!elements.isSplat && flat.elementCount * width > Math.max(MAX_EXPANDED_BYTES, elements.bytes.length))
+    throw new CompileError(
+      opError(op, `spreads its initial value over more than ${MAX_EXPANDED_BYTES / 2 ** 20} MiB, which is the limit`),
+    );
   const bytes = elements.isSplat ? elements.bytes : new Uint8Array(flat.elementCount * width);
   const math = new IndexArithmetic(b);
   for (let i = 0; !elements.isSplat && i < type.elementCount; i++) {
@@ -172,13 +193,17 @@ function mapTypes(op: Operation, visit: (type: Type) => Type): void {
   }
 }
 
+/** Throws at one that places no element anywhere. */
 function hasAffineLayouts(root: Operation): boolean {
   const types = new Set<Type>();
-  const note = (type: Type): Type => {
-    types.add(type);
-    return type;
-  };
-  root.walk((op) => mapTypes(op, note));
+  root.walk((op) =>
+    mapTypes(op, (type) => {
+      if (!types.has(type) && type instanceof MemRefType && !type.strided && hasBadDivisor(memref.layoutMap(type)))
+        throw new CompileError(opError(op, `has ${type}, whose layout divides by a number that is not positive`));
+      types.add(type);
+      return type;
+    }),
+  );
   return [...types].some((type) => withCarriers(type) !== type);
 }
 

@@ -4,6 +4,13 @@ import type { IndexArithmetic } from "../index-arithmetic.ts";
 
 type Interval = readonly [least: Mixed, greatest: Mixed];
 
+/** Whether a map divides by a number that is not positive, which has no meaning. */
+export function hasBadDivisor({ results }: AffineMap): boolean {
+  const isBad = (expr: AffineExpr): boolean =>
+    expr.isBinary() && expr.kind !== "add" && expr.kind !== "mul" && expr.rhs.isConstant() && expr.rhs.value <= 0n;
+  return results.some((result) => result.some(isBad));
+}
+
 /**
  * Where an affine layout puts the elements of a memref of given sizes. The results of the map are subscripts into a
  * row-major array, each of whose dimensions reaches from zero, or from lower if need be, to the greatest subscript.

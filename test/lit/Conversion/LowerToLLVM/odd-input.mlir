@@ -55,3 +55,33 @@ func.func @f(%m: memref<?xi32>) -> memref<?xf32, 1> {
   %0 = arith.bitcast %m : memref<?xi32> to memref<?xf32, 1>
   return %0 : memref<?xf32, 1>
 }
+
+// -----
+
+// expected-error @+1 {{whose layout divides by a number that is not positive}}
+memref.global @by_zero : memref<2xi32, affine_map<(i) -> (i floordiv 2, i mod 0)>> = dense<[1, 2]>
+
+// -----
+
+// expected-error @+1 {{whose layout divides by a number that is not positive}}
+func.func @by_minus_one(%m: memref<2xi32, affine_map<(i) -> (i floordiv -1)>>) {
+  return
+}
+
+// -----
+
+// expected-error @+1 {{spreads its initial value over more than 256 MiB, which is the limit}}
+memref.global @sparse : memref<2xi32, affine_map<(i) -> (i mod 1099511627776)>> = dense<[1, 2]>
+
+// -----
+
+// expected-error @+1 {{over more than 2^53 - 1 elements, which is the limit}}
+memref.global @vast : memref<2xi32, affine_map<(i) -> (i mod 1099511627776, i mod 1099511627776)>> = dense<1>
+
+// -----
+
+func.func @long_erf(%v: vector<2147483647xf32>) {
+  // expected-error @+1 {{a vector can be lowered only up to 65536 elements}}
+  %0 = math.erf %v : vector<2147483647xf32>
+  return
+}
