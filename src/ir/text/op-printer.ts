@@ -159,13 +159,12 @@ export class OpPrinter {
       const needsLabel = block.arguments.length > 0 ? !style.omitEntryArguments : style.labelEmptyBlock && !first;
       if (!isEntry || needsLabel) this.label(block);
       const end = isEntry && style.omitTerminator && last?.hasTrait(Trait.Terminator) ? last : undefined;
-      const outer = this.lineBreak;
-      this.lineBreak = lineBreakAfter(outer);
-      for (let op = first; op && op !== end; op = op.next) {
-        this.newline();
-        this.operation(op);
-      }
-      this.lineBreak = outer;
+      this.indented(() => {
+        for (let op = first; op && op !== end; op = op.next) {
+          this.newline();
+          this.operation(op);
+        }
+      });
     }
     this.newline();
     this.write("}");
@@ -180,12 +179,9 @@ export class OpPrinter {
       this.commaSeparated(block.arguments, (argument) => this.argument(argument));
       this.write(")");
     }
-    const from: number[] = [];
-    for (let edge = block.firstUse; edge; edge = edge.next)
-      if (edge.owner.block) from.push(edge.owner.block.printedNumber);
+    const from = block.predecessors.sort((a, b) => a.printedNumber - b.printedNumber);
     if (from.length === 0) this.write(block.isEntry ? ":" : ":  // no predecessors");
-    else if (from.length === 1) this.write(`:  // pred: ^bb${from[0]}`);
-    else this.write(`:  // ${from.length} preds: ^bb${from.sort((a, b) => a - b).join(", ^bb")}`);
+    else this.print`:  // ${from.length === 1 ? "pred" : `${from.length} preds`}: ${from}`;
   }
 
   /** A whole op, with the names of its results. */

@@ -68,7 +68,7 @@ export class Scanner {
       if (character > SLASH) break;
       if (character === SLASH && text.charCodeAt(from + 1) === SLASH) {
         while (from < text.length && text[from] !== "\n" && text[from] !== "\r") from++;
-      } else if ((CLASSES[character] & SPACE) !== 0) from++;
+      } else if (isIn(SPACE, character)) from++;
       else break;
     }
     return from;
@@ -164,10 +164,7 @@ export class Scanner {
 
   private endOfRun(kind: number, from: number): number {
     const { text } = this;
-    for (; from < text.length; from++) {
-      const character = text.charCodeAt(from);
-      if (character >= 128 || (CLASSES[character] & kind) === 0) break;
-    }
+    while (from < text.length && isIn(kind, text.charCodeAt(from))) from++;
     return from;
   }
 
@@ -317,10 +314,7 @@ export class Scanner {
 
   /** Any number of elements between brackets, with commas between them. */
   list<T>(brackets: Brackets, element: () => T): T[] {
-    this.expect(brackets[0]);
-    const elements = this.at(brackets[1]) ? [] : this.commaSeparated(element);
-    this.expect(brackets[1]);
-    return elements;
+    return this.enclosed(brackets, () => (this.at(brackets[1]) ? [] : this.commaSeparated(element)));
   }
 
   /** Where the `<` at `start` is closed, or -1. Arrows and strings do not count. */

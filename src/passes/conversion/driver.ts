@@ -124,7 +124,6 @@ class ConversionDriver<Converter extends TypeConverter> {
 
   /** Replaces `op` with what it folds to, unless that takes a constant that could not be converted in its turn. */
   private fold(op: Operation): boolean {
-    if (!mayFold(op.info)) return false;
     let outcome = foldOp(op);
     while (outcome === IN_PLACE) outcome = foldOp(op);
     const folded = outcome && materializeFold(op, outcome);

@@ -11,13 +11,11 @@ import {
 } from "../../ir/index.ts";
 import { isLean, knownInteger, sharedConstant } from "./lean.ts";
 
-function newIndexConstant(builder: Builder, res: Type, number: number): Value {
-  return builder.value(llvm.ConstantOp, { value: IntegerAttr.get(builder.context.index, number), res });
-}
-
 /** `llvm.mlir.constant(4 : index) : i64`, where `type` is what `index` becomes. */
 export function indexConstant(builder: Builder, type: Type, number: number): Value {
-  return sharedConstant(builder, type, number, newIndexConstant);
+  return sharedConstant(builder, type, number, () =>
+    builder.value(llvm.ConstantOp, { value: IntegerAttr.get(builder.context.index, number), res: type }),
+  );
 }
 
 /** `llvm.mlir.constant(4 : i32) : i32` */

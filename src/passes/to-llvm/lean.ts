@@ -31,20 +31,14 @@ export function isLean(builder: Builder): boolean {
 }
 
 /** Calls `build`; or, for a lean builder, gives the constant that it made for the same number at the top of the region. */
-export function sharedConstant(
-  builder: Builder,
-  type: Type,
-  number: number,
-  build: (builder: Builder, type: Type, number: number) => Value,
-): Value {
+export function sharedConstant(builder: Builder, type: Type, number: number, build: () => Value): Value {
   const pools = poolsOf(builder);
   const entry = pools && builder.block.region?.first;
-  if (!pools || !entry) return build(builder, type, number);
+  if (!pools || !entry) return build();
   let pool = pools.get(entry);
   if (!pool) pools.set(entry, (pool = new Map()));
   let constant = pool.get(number);
-  if (constant?.type !== type)
-    pool.set(number, (constant = builder.at(InsertionPoint.atStart(entry), () => build(builder, type, number))));
+  if (constant?.type !== type) pool.set(number, (constant = builder.at(InsertionPoint.atStart(entry), build)));
   return constant;
 }
 

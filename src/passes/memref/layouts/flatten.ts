@@ -193,7 +193,7 @@ function mapTypes(op: Operation, visit: (type: Type) => Type): void {
   }
 }
 
-/** Throws at one that places no element anywhere. */
+/** Whether any memref in `root` has no strides. Throws at a layout that has no meaning. */
 function hasAffineLayouts(root: Operation): boolean {
   const types = new Set<Type>();
   root.walk((op) =>

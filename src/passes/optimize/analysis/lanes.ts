@@ -32,7 +32,7 @@ export type Spread = "uniform" | "contiguous" | "strided" | "scattered";
 const LARGEST_STEP = 4;
 
 /** Whether the last dimension has a stride of 1. The guard of an optimised nest makes sure of that where it is dynamic. */
-export function hasUnitStride({ memref }: Access): boolean {
+function hasUnitStride({ memref }: Access): boolean {
   const stride = memref.type.strided?.strides.at(-1);
   return stride === 1 || stride === DYNAMIC;
 }

@@ -3,7 +3,7 @@ import * as arith from "../../../dialects/arith/index.ts";
 import * as math from "../../../dialects/math/index.ts";
 import { FloatType, type Operation, type OpInfo, type Value } from "../../../ir/index.ts";
 import type { Dependences } from "../analysis/dependence.ts";
-import { elementSize, hasUnitStride, spreadOf, stepOf } from "../analysis/lanes.ts";
+import { elementSize, spreadOf, stepOf } from "../analysis/lanes.ts";
 import {
   type Access,
   accessesIn,
@@ -59,12 +59,9 @@ const sum = (numbers: readonly number[]): number => numbers.reduce((a, b) => a +
 const rounds = (loop: Loop): number => Math.ceil(loop.trips / (loop.copies * loop.lanes));
 const moves = (access: Access, loop: Loop): boolean => variesWith(access, [loop.tileOf ?? loop.counter]);
 
-/** Whether `loop` moves an access along its rows, in small steps. */
+/** Whether `loop`, which moves an access, does so along its rows and in small steps. */
 function followsRows(access: Access, loop: Loop): boolean {
-  const last = access.subscripts.length - 1;
-  const stepIn = (dim: number): number =>
-    Math.abs(access.subscripts[dim]?.coefficient(loop.tileOf ?? loop.counter) ?? Infinity);
-  return hasUnitStride(access) && access.subscripts.every((_, dim) => stepIn(dim) <= (dim === last ? 4 : 0));
+  return spreadOf(access, loop.tileOf ?? loop.counter) !== "scattered";
 }
 
 /** The cost of nests, as we would emit them or, with `asWritten`, as LLVM compiles them by itself. */
