@@ -143,11 +143,12 @@ export function hasDominance(region: Region | undefined): boolean {
 
 /** Answers dominance questions for as long as no block or branch changes. */
 export class Dominance {
-  private readonly trees = new Map<Region, DominatorTree>();
+  private trees: Map<Region, DominatorTree> | undefined = undefined;
 
   tree(region: Region): DominatorTree {
-    let tree = this.trees.get(region);
-    if (!tree) this.trees.set(region, (tree = new DominatorTree(region)));
+    const trees = (this.trees ??= new Map());
+    let tree = trees.get(region);
+    if (!tree) trees.set(region, (tree = new DominatorTree(region)));
     return tree;
   }
 

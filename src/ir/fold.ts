@@ -4,7 +4,7 @@ import type { Adaptor, Signature, View } from "./declare/declaration.ts";
 import type { OpDefinition } from "./declare/define-op.ts";
 import type { OpInfo } from "./declare/op-info.ts";
 import { Trait } from "./declare/traits.ts";
-import { sameElements } from "./lists.ts";
+import { isList, sameElements } from "./lists.ts";
 import type { Operation } from "./operation.ts";
 import { Value } from "./value.ts";
 
@@ -71,8 +71,6 @@ function moveConstantsRight(op: Operation): boolean {
   for (const use of op.operandUses) use.set(sorted[use.index]);
   return true;
 }
-
-const isList: (outcome: FoldOutcome) => outcome is readonly FoldResult[] = Array.isArray;
 
 /** Whether `foldOp` can do anything with an op of this kind. */
 export function mayFold({ folder, traits }: OpInfo): boolean {

@@ -20,3 +20,6 @@ export function splitGroups<T>(items: readonly T[], sizes: readonly number[]): T
   let end = 0;
   return sizes.map((size) => items.slice(end, (end += size)));
 }
+
+/** Tells a list from a lone element. */
+export const isList: (given: unknown) => given is readonly unknown[] = Array.isArray;

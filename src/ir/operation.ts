@@ -4,6 +4,7 @@ import type { DictionaryAttr } from "./builtin/attributes.ts";
 import type { Context } from "./context.ts";
 import type { OpInfo } from "./declare/op-info.ts";
 import type { Trait } from "./declare/traits.ts";
+import { isList } from "./lists.ts";
 import type { Location } from "./location.ts";
 import type { Region } from "./region.ts";
 import type { OpSignature } from "./signatures.ts";
@@ -34,8 +35,6 @@ function chainFrom(first: Use): Use[] {
   for (let use = first.nextOperand; use; use = use.nextOperand) uses.push(use);
   return uses;
 }
-
-const isList: (types: Type | readonly Type[]) => types is readonly Type[] = Array.isArray;
 
 function resultsOf(op: Operation, types: readonly Type[]): Value[] {
   const results = new Array<Value>(types.length);

@@ -71,22 +71,22 @@ export class Region {
 
   /** See `Operation.walk`. */
   walk(visit: (op: Operation) => unknown): void {
-    this.forEachOp((op) => op.walk(visit));
+    for (let block = this.first; block; block = block.next) {
+      for (let op = block.first, next = op?.next; op; op = next, next = op?.next) op.walk(visit);
+    }
   }
 
   /** See `Operation.walkPostOrder`. */
   walkPostOrder(visit: (op: Operation) => void): void {
-    this.forEachOp((op) => op.walkPostOrder(visit));
+    for (let block = this.first; block; block = block.next) {
+      for (let op = block.first, next = op?.next; op; op = next, next = op?.next) op.walkPostOrder(visit);
+    }
   }
 
   /** Visits the ops that lie directly in this region. `visit` may erase the op it is given. */
   forEachOp(visit: (op: Operation) => void): void {
     for (let block = this.first; block; block = block.next) {
-      for (let op = block.first; op; ) {
-        const next: Operation | undefined = op.next;
-        visit(op);
-        op = next;
-      }
+      for (let op = block.first, next = op?.next; op; op = next, next = op?.next) visit(op);
     }
   }
 }

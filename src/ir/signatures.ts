@@ -1,7 +1,10 @@
 // A million ops have a few thousand signatures between them, so whatever follows from a signature is worked out once.
+import type { Block } from "./block.ts";
 import type { DictionaryAttr } from "./builtin/attributes.ts";
 import type { OpInfo } from "./declare/op-info.ts";
-import type { Operation, Properties } from "./operation.ts";
+import { sameElements } from "./lists.ts";
+import type { Location } from "./location.ts";
+import { NONE, Operation, type Properties } from "./operation.ts";
 import type { Type } from "./type.ts";
 import { mixHash } from "./uniqued.ts";
 
@@ -18,6 +21,8 @@ export class OpSignature {
   isValid = false;
   /** Whether, besides, the op has no rule that looks any further. */
   isConclusive = false;
+  /** For a branch with no rule of its own, once one has been verified: the types that it passes to each successor. */
+  passedTypes: readonly (readonly Type[])[] | undefined = undefined;
 
   constructor(op: Operation) {
     this.info = op.info;
@@ -34,18 +39,34 @@ export class OpSignature {
   }
 
   describes(op: Operation): boolean {
-    const { properties, operandTypes, resultTypes } = this;
+    const { operandTypes, resultTypes } = this;
     if (op.info !== this.info || op.attributes !== this.attributes || op.resultCount !== resultTypes.length)
       return false;
     if (op.regions.length !== this.regionCount || op.successorUses.length !== this.successorCount) return false;
-    let use = op.firstOperand;
-    for (let i = 0; i < operandTypes.length; i++, use = use.nextOperand)
-      if (use === undefined || use.value.type !== operandTypes[i]) return false;
-    if (use) return false;
-    for (let i = 0; i < resultTypes.length; i++) if (op.result(i).type !== resultTypes[i]) return false;
-    if (op.properties === properties) return true;
-    for (let i = 0; i < properties.length; i++) if (op.properties[i] !== properties[i]) return false;
-    return op.properties.length === properties.length;
+    let count = 0;
+    for (let use = op.firstOperand; use !== undefined; use = use.nextOperand)
+      if (count === operandTypes.length || use.value.type !== operandTypes[count++]) return false;
+    if (count !== operandTypes.length) return false;
+    const { firstResult } = op;
+    if (firstResult !== undefined && firstResult.type !== resultTypes[0]) return false;
+    for (let i = 1; i < resultTypes.length; i++) if (op.result(i).type !== resultTypes[i]) return false;
+    return op.properties === this.properties || sameElements(op.properties, this.properties);
+  }
+
+  /** A new op of this signature, which has no regions. Its operands are still to be appended. */
+  instantiate(loc: Location, successors: readonly Block[]): Operation {
+    const op = new Operation(
+      this.info,
+      loc,
+      NONE,
+      this.resultTypes,
+      this.properties,
+      this.attributes,
+      NONE,
+      successors,
+    );
+    op.verifiedAs = this;
+    return op;
   }
 }
 
@@ -67,7 +88,11 @@ export class Signatures {
   /** The signature that `op` has now. */
   of(op: Operation): OpSignature {
     const guess = op.verifiedAs;
-    return guess?.describes(op) ? guess : (op.verifiedAs = this.find(op));
+    if (guess?.describes(op)) return guess;
+    const signature = this.find(op);
+    // Equal properties become one list, which is quicker to compare and leaves less to keep.
+    op.properties = signature.properties;
+    return (op.verifiedAs = signature);
   }
 
   private find(op: Operation): OpSignature {

@@ -17,9 +17,11 @@ export function visibilityOf(op: Operation): string {
   return stringAttribute(op, "sym_visibility") ?? "public";
 }
 
+const holdsSymbols = (op: Operation): boolean => op.hasTrait(Trait.SymbolTable);
+
 /** `op` itself if it holds symbols, or else the nearest op around it that does. */
 export function nearestSymbolTable(op: Operation): Operation | undefined {
-  return op.hasTrait(Trait.SymbolTable) ? op : op.findAncestor((ancestor) => ancestor.hasTrait(Trait.SymbolTable));
+  return holdsSymbols(op) ? op : op.findAncestor(holdsSymbols);
 }
 
 /** An index of the symbols directly inside one op. Whoever adds or erases a symbol keeps it up to date. */
@@ -27,11 +29,15 @@ export class SymbolTable {
   private readonly symbols = new Map<string, Operation>();
   /** Where the search for a fresh name goes on, so that making many takes linear time. */
   private readonly lastSuffixes = new Map<string, number>();
+  /** The first symbol whose name an earlier one had, when the table was made. */
+  firstRepeated: Operation | undefined = undefined;
 
   constructor(readonly op: Operation) {
     op.regions[0].forEachOp((child) => {
       const name = symbolNameOf(child);
-      if (name !== undefined && !this.symbols.has(name)) this.symbols.set(name, child);
+      if (name === undefined) return;
+      if (this.symbols.has(name)) this.firstRepeated ??= child;
+      else this.symbols.set(name, child);
     });
   }
 
@@ -66,15 +72,15 @@ export class SymbolTables {
   /** The table that `op` is, or is nearest inside. */
   around(op: Operation): SymbolTable | undefined {
     const owner = nearestSymbolTable(op);
-    if (owner && !this.tables.has(owner)) this.tables.set(owner, new SymbolTable(owner));
-    return owner && this.tables.get(owner);
+    let table = owner && this.tables.get(owner);
+    if (owner && !table) this.tables.set(owner, (table = new SymbolTable(owner)));
+    return table;
   }
 
   /** The symbol that `from` means by a name, or by a path through nested tables. */
   lookup(from: Operation, root: string, ...nested: readonly string[]): Operation | undefined {
     let symbol = this.around(from)?.lookup(root);
-    for (const name of nested)
-      symbol = symbol?.hasTrait(Trait.SymbolTable) ? this.around(symbol)?.lookup(name) : undefined;
+    for (const name of nested) symbol = symbol && holdsSymbols(symbol) ? this.around(symbol)?.lookup(name) : undefined;
     return symbol;
   }
 }

@@ -128,3 +128,10 @@ export function typesOf(values: readonly Value[]): Type[] {
   for (let i = 0; i < values.length; i++) types[i] = values[i].type;
   return types;
 }
+
+/** Whether `values` have just these types. */
+export function haveTypes(values: readonly Value[], types: readonly Type[]): boolean {
+  if (values.length !== types.length) return false;
+  for (let i = 0; i < values.length; i++) if (values[i].type !== types[i]) return false;
+  return true;
+}

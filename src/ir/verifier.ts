@@ -17,7 +17,7 @@ import type { OpSignature } from "./signatures.ts";
 import { SymbolTables, symbolNameOf, visibilityOf } from "./symbols.ts";
 import { symbolName } from "./text/strings.ts";
 import type { Type } from "./type.ts";
-import { BlockArgument, typesOf, type Use, type Value } from "./value.ts";
+import { BlockArgument, haveTypes, typesOf, type Use, type Value } from "./value.ts";
 
 /** Compares two lists of types, for a message such as "passes 2 arguments, but @f takes 3". */
 export function checkTypesMatch(
@@ -45,12 +45,6 @@ export function checkDialectAttributes(attributes: DictionaryAttr, site: Attribu
   return undefined;
 }
 
-function haveSameTypes(a: readonly Value[], b: readonly Value[]): boolean {
-  if (a.length !== b.length) return false;
-  for (let i = 0; i < a.length; i++) if (a[i].type !== b[i].type) return false;
-  return true;
-}
-
 function checkSuccessors(op: Operation): Verdict {
   if (op.next) return "has successors, so it must end its block";
   const branch = BranchLike.of(op);
@@ -58,29 +52,46 @@ function checkSuccessors(op: Operation): Verdict {
     const block = op.successorUses[index].value;
     if (block.region !== op.parentRegion) return "branches to a block of another region";
     const passed = branch?.operandsFor(index);
-    if (passed && !haveSameTypes(passed, block.arguments))
-      return checkTypesMatch("passes", "value", typesOf(passed), `successor #${index} takes`, typesOf(block.arguments));
+    const types = passed && typesOf(passed);
+    if (types && !haveTypes(block.arguments, types))
+      return checkTypesMatch("passes", "value", types, `successor #${index} takes`, typesOf(block.arguments));
   }
   return undefined;
 }
 
+/** Whether `op` is a valid branch, going by what its signature was found to pass. If not, it needs a closer look. */
+function branchesAsKnown({ next, successorUses }: Operation, { passedTypes }: OpSignature, region: Region): boolean {
+  if (next || !passedTypes) return false;
+  for (let i = 0; i < successorUses.length; i++) {
+    const block = successorUses[i].value;
+    if (block.region !== region || !haveTypes(block.arguments, passedTypes[i])) return false;
+  }
+  return true;
+}
+
+const VISIBILITIES = ["public", "private", "nested"];
+
 function checkSymbol(op: Operation): Verdict {
   if (symbolNameOf(op) === undefined) return undefined;
   const visibility = visibilityOf(op);
-  if (!["public", "private", "nested"].includes(visibility))
-    return `must be public, private or nested, not "${visibility}"`;
+  if (!VISIBILITIES.includes(visibility)) return `must be public, private or nested, not "${visibility}"`;
   const parent = op.parentOp;
   return parent?.info.isRegistered && !parent.hasTrait(Trait.SymbolTable)
     ? `defines a symbol, which '${parent.name}' cannot hold`
     : undefined;
 }
 
-/** Whether there is nothing to check in an op besides its signature, and that its operands are available. */
-function isSelfContained({ info, attributes, regions, successorUses }: Operation): boolean {
+/** Whether there is nothing to check in an op besides its signature, its operands' availability and any branches. */
+function isSelfContained({ info, attributes, regions }: Operation): boolean {
   const { parents, verify, verifySymbolUses } = info.hooks;
-  const hasTies = info.traits & (Trait.Terminator | Trait.Symbol | Trait.IsolatedFromAbove);
-  if (hasTies || parents || verify || verifySymbolUses || regions.length + successorUses.length > 0) return false;
-  return attributes.entries.every(([name]) => !name.includes("."));
+  const hasTies = info.traits & (Trait.Symbol | Trait.IsolatedFromAbove);
+  if (hasTies || parents || verify || verifySymbolUses || regions.length > 0) return false;
+  return attributes.isEmpty || attributes.entries.every(([name]) => !name.includes("."));
+}
+
+function passedTypesOf(op: Operation): Type[][] | undefined {
+  const branch = BranchLike.of(op);
+  return branch && op.successorUses.map(({ index }) => typesOf(branch.operandsFor(index)));
 }
 
 /** Ops that share a signature are checked against it once between them. */
@@ -90,7 +101,9 @@ function checkDeclaredRules(op: Operation, signature: OpSignature): Verdict {
   // Inference may look into regions.
   if (verdict || (op.regions.length > 0 && op.info.declaration.inferResults)) return verdict;
   signature.isValid = true;
-  signature.isConclusive = isSelfContained(op);
+  if (!isSelfContained(op)) return undefined;
+  if (op.successorUses.length > 0) signature.passedTypes = passedTypesOf(op);
+  else signature.isConclusive = !op.hasTrait(Trait.Terminator);
   return undefined;
 }
 
@@ -106,9 +119,10 @@ function checkOp(op: Operation, signature: OpSignature, context: Context): Verdi
 }
 
 function checkTerminator(block: Block, region: Region, parent: Operation): Verdict {
+  const expected = parent.info.hooks.implicitTerminator;
+  if (block.last?.hasTrait(Trait.Terminator) && (!expected || block.last.info === expected)) return undefined;
   if (region.hasOneBlock && (parent.hasTrait(Trait.NoTerminator) || !parent.info.isRegistered)) return undefined;
   if (!block.last) return "has an empty block; a block needs at least a terminator";
-  const expected = parent.info.declaration.implicitTerminator;
   if (expected && block.last.info !== expected && block.last.successorUses.length === 0)
     return `needs its regions to end in '${expected.name}', not '${block.last.name}'`;
   return block.terminator ? undefined : opError(block.last, "ends its block, but is not a terminator");
@@ -124,6 +138,12 @@ function definitionNote(value: Value): Diagnostic {
     value instanceof BlockArgument ? value.loc : (value.definingOp?.loc ?? UNKNOWN_LOCATION),
     "the value is defined here",
   );
+}
+
+function definedTwice(symbol: Operation, table: Operation, symbols: SymbolTables): Diagnostic {
+  const name = symbolNameOf(symbol) ?? "";
+  const note = noteAt((symbols.lookup(table, name) ?? table).loc, "the first definition is here");
+  return errorAt(symbol.loc, `${symbolName(name)} is defined twice`, note);
 }
 
 /** Nearly every value is defined further up in its user's block, which must be numbered, or in the region's entry block. */
@@ -164,7 +184,7 @@ class Verifier {
     if (isTable) this.symbolUsers = [];
     const isValid =
       this.verifyRegions(op) &&
-      this.passes(op, op.info.declaration.verifyRegions?.(op.info.view(op))) &&
+      this.passes(op, op.info.hooks.verifyRegions?.(op.info.view(op))) &&
       (!isTable || this.verifySymbols(op));
     this.symbolUsers = outerUsers;
     return isValid;
@@ -183,7 +203,7 @@ class Verifier {
       block.ensureOrdered();
       for (let op = block.first; op; op = op.next) {
         const signature = signatures.of(op);
-        if (!signature.isConclusive) {
+        if (!signature.isConclusive && !branchesAsKnown(op, signature, region)) {
           if (op.hasTrait(Trait.IsolatedFromAbove))
             isValid = new Verifier(op, this.faults, this.symbolUsers).verify(op, signature) && isValid;
           else if (!this.verify(op, signature)) return false;
@@ -208,16 +228,9 @@ class Verifier {
 
   private verifySymbols(table: Operation): boolean {
     const symbols = new SymbolTables();
-    const checkUnique = (op: Operation): Verdict => {
-      const name = symbolNameOf(op);
-      const first = name === undefined ? op : symbols.lookup(table, name);
-      if (name === undefined || !first || first === op) return undefined;
-      return errorAt(op.loc, `${symbolName(name)} is defined twice`, noteAt(first.loc, "the first definition is here"));
-    };
-    return (
-      (table.regions[0].first?.ops ?? []).every((op) => this.passes(op, checkUnique(op))) &&
-      this.symbolUsers.every((op) => this.passes(op, op.info.hooks.verifySymbolUses?.(op.info.view(op), symbols)))
-    );
+    const repeated = symbols.around(table)?.firstRepeated;
+    if (repeated) return this.passes(repeated, definedTwice(repeated, table, symbols));
+    return this.symbolUsers.every((op) => this.passes(op, op.info.hooks.verifySymbolUses?.(op.info.view(op), symbols)));
   }
 }
 

@@ -140,3 +140,34 @@ export interface Behavior<S extends Signature> {
 /** A declaration with its static types forgotten. */
 export type Declaration = Partial<Signature<ValueRules, ValueRules, PropertyKinds, RegionRules, SuccessorRules>> &
   Behavior<Signature>;
+
+/** What generic code asks of every op. */
+export type Hooks = Pick<
+  Declaration,
+  | "parents"
+  | "verify"
+  | "verifyRegions"
+  | "verifySymbolUses"
+  | "constant"
+  | "resultNames"
+  | "defaultDialect"
+  | "implicitTerminator"
+  | "sizedResultGroups"
+>;
+
+/** Copies the hooks into one shape. Declarations have too many for V8 to read them quickly. */
+export function hooksOf(declaration: Declaration): Hooks {
+  const { parents, verify, verifyRegions, verifySymbolUses, constant, resultNames } = declaration;
+  const { defaultDialect, implicitTerminator, sizedResultGroups } = declaration;
+  return {
+    parents,
+    verify,
+    verifyRegions,
+    verifySymbolUses,
+    constant,
+    resultNames,
+    defaultDialect,
+    implicitTerminator,
+    sizedResultGroups,
+  };
+}

@@ -12,7 +12,7 @@ import type { Type } from "../type.ts";
 import { hashKey } from "../uniqued.ts";
 import type { Value } from "../value.ts";
 import { type Arity, anyRegion, type RegionRule, type SuccessorRule, successor, variadic } from "./arity.ts";
-import type { Declaration, Signature, View } from "./declaration.ts";
+import { type Declaration, type Hooks, hooksOf, type Signature, type View } from "./declaration.ts";
 import type { Dialect } from "./dialect.ts";
 import { type Field, FieldList, fieldsOf } from "./field-list.ts";
 import { i32ArrayAttr, type Presence, type PropertyKind } from "./property-kinds.ts";
@@ -67,11 +67,7 @@ export class OpInfo {
   /** Counts up from zero, so it can index a side table. */
   readonly id: number = opInfoCount++;
   readonly declaration: Declaration;
-  /** What is asked of every op, copied into one shape. Declarations have too many for V8 to read them quickly. */
-  readonly hooks: Pick<
-    Declaration,
-    "parents" | "verify" | "verifySymbolUses" | "constant" | "resultNames" | "defaultDialect" | "sizedResultGroups"
-  >;
+  readonly hooks: Hooks;
   /** An op that is not registered keeps whatever stood in its `<...>` as its only property. */
   readonly isRegistered: boolean;
   readonly traits: Trait;
@@ -95,9 +91,7 @@ export class OpInfo {
     declaration: Declaration | undefined,
   ) {
     this.declaration = declaration ?? UNREGISTERED;
-    const { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect, sizedResultGroups } =
-      this.declaration;
-    this.hooks = { parents, verify, verifySymbolUses, constant, resultNames, defaultDialect, sizedResultGroups };
+    this.hooks = hooksOf(this.declaration);
     this.isRegistered = declaration !== undefined;
     this.traits = this.declaration.traits ?? 0;
     this.operands = FieldList.of(this.declaration.operands);
@@ -107,7 +101,7 @@ export class OpInfo {
     const properties: PropertyField[] = fieldsOf(declaration?.properties);
     if (this.operands.flexibleCount > 1 && !declaration?.equalOperandGroups)
       properties.push({ name: SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
-    if (sizedResultGroups)
+    if (this.hooks.sizedResultGroups)
       properties.push({ name: RESULT_SEGMENT_SIZES, position: properties.length, rule: i32ArrayAttr });
     this.properties = properties;
     this.segmentSlot = properties.findIndex((field) => field.name === SEGMENT_SIZES);

@@ -5,12 +5,14 @@ import { buildOp } from "../declare/build.ts";
 import type { OpInfo } from "../declare/op-info.ts";
 import { instanceOf } from "../declare/type-rules.ts";
 import { count } from "../diagnostics.ts";
+import { isList } from "../lists.ts";
 import { type Location, NameLocation } from "../location.ts";
 import { NONE, Operation } from "../operation.ts";
 import { Region } from "../region.ts";
-import { Type } from "../type.ts";
+import type { Type } from "../type.ts";
 import type { Value } from "../value.ts";
 import { AttributeParser } from "./attribute-parser.ts";
+import { CARET, CLOSE_BRACE, HASH, PERCENT, QUOTE } from "./characters.ts";
 import { syntaxOf } from "./format/syntax.ts";
 import { KnownLines } from "./known-lines.ts";
 import { parseLocation } from "./parse-location.ts";
@@ -56,7 +58,7 @@ export class OpParser extends AttributeParser {
   operand(): ValueName {
     const { offset } = this;
     const name = this.prefixedName("%", "a value such as %0");
-    if (!this.at("#")) return { name, index: 0, offset };
+    if (this.codes[this.offset] !== HASH) return { name, index: 0, offset };
     const index = Number(this.prefixedName("#", "a result number").slice(1));
     return Number.isInteger(index) ? { name, index, offset } : this.fail("expected a result number after '#'", offset);
   }
@@ -73,10 +75,12 @@ export class OpParser extends AttributeParser {
 
   /** Resolves operands against a type each, or against one type for all. */
   resolveAll(operands: readonly ValueName[], types: Type | readonly Type[]): Value[] {
-    if (types instanceof Type) return operands.map((operand) => this.resolve(operand, types));
-    if (operands.length !== types.length)
+    if (isList(types) && operands.length !== types.length)
       this.failOp(`has ${count(operands.length, "operand")} here, but ${count(types.length, "type")}`);
-    return operands.map((operand, i) => this.resolve(operand, types[i]));
+    const values = new Array<Value>(operands.length);
+    for (let i = 0; i < values.length; i++)
+      values[i] = this.scopes.resolve(operands[i], isList(types) ? types[i] : types);
+    return values;
   }
 
   /** An operand whose type is known already. */
@@ -168,7 +172,7 @@ export class OpParser extends AttributeParser {
   private regionBody(region: Region, entryArguments: readonly RegionArgument[]): void {
     if (entryArguments.length > 0 && this.at("^"))
       this.fail("the arguments of this block are named already, so it cannot have a label");
-    for (const { name } of entryArguments) this.scopes.refuseEarlierUse(name);
+    for (let i = 0; i < entryArguments.length; i++) this.scopes.refuseEarlierUse(entryArguments[i].name);
     if (entryArguments.length > 0 || !(this.at("^") || this.at("}")))
       this.blockBody(region, new Block(), entryArguments);
     while (!this.accept("}")) {
@@ -182,31 +186,37 @@ export class OpParser extends AttributeParser {
 
   private blockBody(region: Region, block: Block, blockArguments: readonly RegionArgument[]): void {
     region.insert(block);
-    for (const { name, type, loc } of blockArguments)
+    for (let i = 0; i < blockArguments.length; i++) {
+      const { name, type, loc } = blockArguments[i];
       this.scopes.define(name, [block.addArgument(type, loc ?? this.locate(name.offset))]);
-    while (!this.at("}") && !this.at("^") && !this.atEnd) block.insert(this.operation());
+    }
+    const { codes } = this;
+    while (codes[this.offset] !== CLOSE_BRACE && codes[this.offset] !== CARET && !this.atEnd)
+      block.insert(this.operation());
   }
 
   /** A whole op, with the names of its results. */
   operation(): Operation {
-    const start = this.offset;
-    const groups = this.at("%") ? this.resultGroups() : NONE;
+    const { codes, offset: start, defaultDialect } = this;
+    const groups = codes[start] === PERCENT ? this.resultGroups() : NONE;
     this.opOffset = this.offset;
-    const outerDialect = this.defaultDialect;
-    const loc = this.locate();
-    const op = this.knownLines.read(loc) ?? (this.at('"') ? this.genericOp(loc) : this.customOp(loc));
-    this.defaultDialect = outerDialect;
-    op.loc = this.trailingLocation() ?? op.loc;
-
+    const loc = this.file.locate(this.offset);
+    let op = this.knownLines.read(loc, defaultDialect);
+    if (!op) {
+      op = codes[this.offset] === QUOTE ? this.genericOp(loc) : this.customOp(loc);
+      this.defaultDialect = defaultDialect;
+      op.loc = this.trailingLocation() ?? op.loc;
+    }
     if (groups.length > 0) this.nameResults(op, groups, start);
     return op;
   }
 
-  private nameResults({ name, results }: Operation, groups: readonly ResultGroup[], start: number): void {
+  private nameResults(op: Operation, groups: readonly ResultGroup[], start: number): void {
+    const { results } = op;
     let named = 0;
     for (let i = 0; i < groups.length; i++) named += groups[i].size;
     if (named !== results.length)
-      this.fail(`'${name}' has ${count(results.length, "result")}, but the text names ${named}`, start);
+      this.fail(`'${op.name}' has ${count(results.length, "result")}, but the text names ${named}`, start);
     for (let i = 0, next = 0; i < groups.length; i++)
       this.scopes.define(groups[i].name, groups.length === 1 ? results : results.slice(next, (next += groups[i].size)));
   }
@@ -232,16 +242,17 @@ export class OpParser extends AttributeParser {
   }
 
   private customOp(loc: Location): Operation {
-    const { context, opOffset } = this;
+    const { context, opOffset, defaultDialect } = this;
     const name = this.keyword("an op");
     const isQualified = name.includes(".");
-    const info = this.opNamed(isQualified ? name : `${this.defaultDialect}.${name}`);
+    const info = this.opNamed(isQualified ? name : `${defaultDialect}.${name}`);
     if (!info) return this.fail(unknownOpMessage(context, name), this.opOffset);
     const syntax = syntaxOf(info) ?? this.failOp("has only the generic form, with its name in quotes");
     this.defaultDialect = info.hooks.defaultDialect;
     const op = buildOp(info, context, loc, syntax.parse(this));
     // A format makes the same op of the same text, wherever it stands.
-    if (isQualified && syntax.isFormat && op.regions.length === 0) this.knownLines.learn(op, opOffset);
+    if (syntax.isFormat && op.regions.length === 0)
+      this.knownLines.learn(op, opOffset, isQualified ? undefined : defaultDialect);
     return op;
   }
 

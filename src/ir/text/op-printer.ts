@@ -11,7 +11,7 @@ import { type BlockArgument, typesOf, Value } from "../value.ts";
 import { type OpSyntax, syntaxOf } from "./format/syntax.ts";
 import { type Formatter, InPlaceFormatter } from "./formatter.ts";
 import { quote } from "./strings.ts";
-import { formatResultNames } from "./value-names.ts";
+import { formatResultNames, numbering } from "./value-names.ts";
 
 /** What `OpPrinter.print` takes between its texts. A list is written with commas. */
 export type Printable = string | number | bigint | Value | Type | Attribute | Block | readonly Printable[];
@@ -35,11 +35,20 @@ export interface PrintStyle {
 /** Writes some part of an op. */
 export type PrintStep = (op: Operation, printer: OpPrinter) => void;
 
-/** How the ops of one signature are written: the texts that they share, and between those, steps for what they do not. */
-type Stencil = (string | PrintStep)[];
+/**
+ * How the ops of one signature are written: the texts that they share, and between those, what they do not. A number is
+ * the position of an operand, or if it is negative, the complement of a successor's.
+ */
+type Stencil = (string | number | PrintStep)[];
 
-/** Small pieces are joined this many at a time, so that a large module is never millions of strings at once. */
-const PIECES_PER_CHUNK = 4096;
+/** A large module is cut into texts of about this length, so that it is never millions of pieces at once. */
+const CHUNK_LENGTH = 2 ** 15;
+
+/** V8 keeps a string that was added to as a tree of its pieces, until something searches it. */
+function flattened(text: string): string {
+  /^/.test(text);
+  return text;
+}
 
 const lineBreaks: string[] = [];
 
@@ -48,38 +57,57 @@ function lineBreakAfter({ length }: string): string {
   return (lineBreaks[length >> 1] ??= "\n".padEnd(length + 2));
 }
 
+const numberedLabel = numbering("^bb");
+const labelOf = (block: Block): string => numberedLabel(block.printedNumber);
+
+/** See `Stencil`. */
+function nameOfPart(op: Operation, part: number): string {
+  return part >= 0 ? op.operand(part).printedName : labelOf(op.successorUses[~part].value);
+}
+
+/** The comment after a block's label. */
+function formatPredecessors({ predecessors, isEntry }: Block): string {
+  if (predecessors.length === 0) return isEntry ? "" : "  // no predecessors";
+  if (predecessors.length === 1) return `  // pred: ${labelOf(predecessors[0])}`;
+  predecessors.sort((a, b) => a.printedNumber - b.printedNumber);
+  return `  // ${predecessors.length} preds: ${predecessors.map(labelOf).join(", ")}`;
+}
+
 /** Writes ops whose values have been named. An op's own `print` is given one. */
 export class OpPrinter {
   private readonly chunks: string[] = [];
-  private pieces: string[] = [];
+  /** What has been written since the last chunk. */
+  private text = "";
   private lineBreak = "\n";
   private defaultDialect: string | undefined = "builtin";
   private readonly stencils = new Map<OpSignature, Stencil>();
-  /** The stencil that is being made, and the first of the pieces that it does not have yet. */
+  /** The stencil that is being made. Meanwhile `text` has only what the stencil lacks, and this has all before that. */
   private stencil: Stencil | undefined = undefined;
-  private stencilFrom = 0;
+  private beforeText = "";
 
   constructor(
     readonly formatter: Formatter,
     private readonly style: PrintStyle,
+    /** Called before an op with regions is written, in case the values inside have no names yet. */
+    private readonly enter: (op: Operation) => void,
   ) {}
 
   write(text: string): void {
-    this.pieces.push(text);
+    this.text += text;
   }
 
   /** Writes a template: printer.print` ${op.memref}[${op.indices}] : ${op.memref.type}`. */
   print(texts: TemplateStringsArray, ...items: readonly Printable[]): void {
-    for (let i = 0; i < items.length; i++) this.pieces.push(texts[i], this.spell(items[i]));
-    this.pieces.push(texts[items.length]);
+    for (let i = 0; i < items.length; i++) this.text += texts[i] + this.spell(items[i]);
+    this.text += texts[items.length];
   }
 
   spell(item: Printable): string {
-    if (typeof item !== "object") return String(item);
+    if (typeof item !== "object") return `${item}`;
     if (item instanceof Value) return item.printedName;
     if (item instanceof Type) return this.formatter.type(item);
     if (item instanceof Attribute) return this.formatter.attribute(item);
-    if (item instanceof Block) return `^bb${item.printedNumber}`;
+    if (item instanceof Block) return labelOf(item);
     let text = item.length > 0 ? this.spell(item[0]) : "";
     for (let i = 1; i < item.length; i++) text += `, ${this.spell(item[i])}`;
     return text;
@@ -87,9 +115,10 @@ export class OpPrinter {
 
   /** Starts a new line at the current indentation. */
   newline(): void {
-    this.pieces.push(this.lineBreak);
     // The next such op may stand at another depth.
-    this.stencil = undefined;
+    if (this.stencil) this.endStencil();
+    if (this.text.length >= CHUNK_LENGTH) this.flush();
+    this.text += this.lineBreak;
   }
 
   /** Runs `print` with lines indented one step further. */
@@ -112,11 +141,14 @@ export class OpPrinter {
 
   /** The op's discardable attributes, and those of its properties that are not `elided` and not at their default. */
   attrDict(op: Operation, elided: readonly string[] = [], prefix = ""): void {
+    const { info, properties } = op;
     let { entries } = op.attributes;
-    for (const { name, position } of op.info.properties) {
-      const value = op.properties[position];
-      if (!value || name === SEGMENT_SIZES || name === RESULT_SEGMENT_SIZES || elided.includes(name)) continue;
-      if (!op.info.isAtDefault(op, position)) entries = [...entries, [name, value] as const].sort(byName);
+    for (let slot = 0; slot < info.properties.length; slot++) {
+      const value = properties[slot];
+      if (!value) continue;
+      const { name } = info.properties[slot];
+      if (name === SEGMENT_SIZES || name === RESULT_SEGMENT_SIZES || elided.includes(name)) continue;
+      if (!info.isAtDefault(op, slot)) entries = [...entries, [name, value] as const].sort(byName);
     }
     this.entries(entries, prefix);
   }
@@ -153,96 +185,115 @@ export class OpPrinter {
   region(region: Region, style: RegionStyle = {}): void {
     const outerDialect = this.defaultDialect;
     this.defaultDialect = region.parentOp?.info.hooks.defaultDialect;
-    this.write("{");
+    const outer = this.lineBreak;
+    const inner = lineBreakAfter(outer);
+    this.text += "{";
     for (let block = region.first; block; block = block.next) {
-      const { first, last, isEntry } = block;
+      const { first, last } = block;
+      const isEntry = block === region.first;
       const needsLabel = block.arguments.length > 0 ? !style.omitEntryArguments : style.labelEmptyBlock && !first;
       if (!isEntry || needsLabel) this.label(block);
       const end = isEntry && style.omitTerminator && last?.hasTrait(Trait.Terminator) ? last : undefined;
-      this.indented(() => {
-        for (let op = first; op && op !== end; op = op.next) {
-          this.newline();
-          this.operation(op);
-        }
-      });
+      this.lineBreak = inner;
+      for (let op = first; op && op !== end; op = op.next) {
+        this.newline();
+        this.operation(op);
+      }
+      this.lineBreak = outer;
     }
     this.newline();
-    this.write("}");
+    this.text += "}";
     this.defaultDialect = outerDialect;
   }
 
   private label(block: Block): void {
     this.newline();
-    this.write(this.spell(block));
+    this.text += labelOf(block);
     if (block.arguments.length > 0) {
-      this.write("(");
+      this.text += "(";
       this.commaSeparated(block.arguments, (argument) => this.argument(argument));
-      this.write(")");
+      this.text += ")";
     }
-    const from = block.predecessors.sort((a, b) => a.printedNumber - b.printedNumber);
-    if (from.length === 0) this.write(block.isEntry ? ":" : ":  // no predecessors");
-    else this.print`:  // ${from.length === 1 ? "pred" : `${from.length} preds`}: ${from}`;
+    this.text += `:${formatPredecessors(block)}`;
   }
 
   /** A whole op, with the names of its results. */
   operation(op: Operation): void {
     const { firstResult } = op;
-    if (firstResult)
-      this.pieces.push(op.resultCount > 1 ? formatResultNames(op.results) : firstResult.printedName, " = ");
+    if (firstResult) this.text += `${op.resultCount > 1 ? formatResultNames(op.results) : firstResult.printedName} = `;
     this.operationWithoutResults(op);
   }
 
   /** An op from its name onwards. */
   operationWithoutResults(op: Operation): void {
+    const { info, regions } = op;
+    if (regions.length > 0) this.enter(op);
     // Spelt first, because an op's location is numbered before those inside it.
     const location = this.style.debugInfo && this.formatter.opLocation(op.loc);
-    const syntax = this.style.generic ? undefined : syntaxOf(op.info);
-    if (syntax) {
-      const { name, dialect } = op.info;
+    const syntax = this.style.generic ? undefined : syntaxOf(info);
+    if (!syntax) this.genericOp(op);
+    else {
+      const { name, dialect } = info;
       const prefix = this.defaultDialect;
       const isInDefault = prefix !== undefined && prefix === dialect?.name && !name.includes(".", prefix.length + 1);
-      this.write(isInDefault ? name.slice(prefix.length + 1) : name);
-      if (syntax.isFormat && op.regions.length === 0) this.withStencil(op, syntax);
+      this.text += isInDefault ? name.slice(prefix.length + 1) : name;
+      if (syntax.isFormat && regions.length === 0) this.withStencil(op, syntax);
       else syntax.print(op, this);
-    } else this.genericOp(op);
-    if (location) this.write(` loc(${location})`);
-    if (this.pieces.length > PIECES_PER_CHUNK) this.flush();
+    }
+    if (location) this.text += ` loc(${location})`;
   }
 
   private withStencil(op: Operation, syntax: OpSyntax): void {
     const signature = op.context.signatures.of(op);
     const stencil = this.stencils.get(signature);
-    if (stencil) {
-      for (let i = 0; i < stencil.length; i++) {
-        const part = stencil[i];
-        if (typeof part === "string") this.pieces.push(part);
-        else part(op, this);
-      }
-      return;
+    if (stencil) this.fill(stencil, op);
+    else this.makeStencil(op, signature, syntax);
+  }
+
+  private fill(stencil: Stencil, op: Operation): void {
+    for (let i = 0; i < stencil.length; i++) {
+      const part = stencil[i];
+      if (typeof part === "string") this.text += part;
+      else if (typeof part === "number") this.text += nameOfPart(op, part);
+      else part(op, this);
     }
-    const made: Stencil = [];
-    this.stencil = made;
-    this.stencilFrom = this.pieces.length;
+  }
+
+  private makeStencil(op: Operation, signature: OpSignature, syntax: OpSyntax): void {
+    const stencil: Stencil = [];
+    this.stencil = stencil;
+    this.beforeText = this.text;
+    this.text = "";
     syntax.print(op, this);
     if (!this.stencil) return;
-    this.extendStencil(made);
-    this.stencils.set(signature, made);
-    this.stencil = undefined;
+    this.extendStencil(stencil);
+    this.endStencil();
+    this.stencils.set(signature, stencil.slice());
   }
 
   private extendStencil(stencil: Stencil): void {
-    const { pieces, stencilFrom } = this;
-    if (pieces.length > stencilFrom + 1) pieces.push(pieces.splice(stencilFrom).join(""));
-    if (pieces.length > stencilFrom) stencil.push(pieces[stencilFrom]);
+    if (this.text !== "") stencil.push(flattened(this.text));
+    this.setAside();
   }
 
-  /** For formats: runs a step whose text does not follow from the op's signature, as the name of a value does not. */
-  varying(op: Operation, step: PrintStep): void {
-    const { stencil } = this;
-    if (stencil) this.extendStencil(stencil);
-    stencil?.push(step);
-    step(op, this);
-    this.stencilFrom = this.pieces.length;
+  private setAside(): void {
+    this.beforeText += this.text;
+    this.text = "";
+  }
+
+  private endStencil(): void {
+    this.text = this.beforeText + this.text;
+    this.beforeText = "";
+    this.stencil = undefined;
+  }
+
+  /** For formats: writes what does not follow from the op's signature, as the name of a value does not. */
+  varying(op: Operation, part: PrintStep | number): void {
+    if (this.stencil) this.extendStencil(this.stencil);
+    this.stencil?.push(part);
+    if (typeof part === "number") this.text += nameOfPart(op, part);
+    else part(op, this);
+    if (this.stencil) this.setAside();
   }
 
   private genericOp(op: Operation): void {
@@ -269,8 +320,8 @@ export class OpPrinter {
 
   /** Everything written so far. */
   flush(): string[] {
-    this.chunks.push(this.pieces.join(""));
-    this.pieces = [];
+    this.chunks.push(flattened(this.text));
+    this.text = "";
     return this.chunks;
   }
 }

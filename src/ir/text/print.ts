@@ -20,12 +20,13 @@ export function printChunks(op: Operation, options: PrintOptions = {}): string[]
   while (root.parentOp && !root.hasTrait(Trait.IsolatedFromAbove)) root = root.parentOp;
   const names = new NameScope(!options.generic);
   names.nameResults(root);
+  let enter = (_: Operation): void => {};
   if (options.generic || options.uniqueNames) names.nameUniquely(root);
-  else names.nameInside(root);
+  else enter = names.nameInsideLazily(root);
 
   const localScope = options.localScope || op.parentOp !== undefined;
   const printWith = (formatter: FileFormatter): string[] => {
-    const printer = new OpPrinter(formatter, options);
+    const printer = new OpPrinter(formatter, options, enter);
     printer.operation(op);
     const renumbered = formatter.renumbered();
     if (renumbered) return printWith(renumbered);

@@ -1,41 +1,35 @@
 import { CompileError, type Diagnostic, errorAt } from "../diagnostics.ts";
 import { MAX_NESTING } from "../limits.ts";
 import type { FileLocation, SourceFile } from "../location.ts";
+import {
+  BACKSLASH,
+  CARET,
+  CLASSES,
+  CLOSE_BRACE,
+  codesOf,
+  DIGIT,
+  DOT,
+  GREATER,
+  LESS,
+  LETTER,
+  MINUS,
+  NEWLINE,
+  PERCENT,
+  QUOTE,
+  RETURN,
+  SLASH,
+  SPACE,
+  SUFFIX,
+  WORD,
+  ZERO,
+} from "./characters.ts";
 import { bytesToString, stringToBytes } from "./strings.ts";
-
-// Written as literals, which the bundler puts in their places.
-const NEWLINE = 0x0a;
-const QUOTE = 0x22;
-const MINUS = 0x2d;
-const SLASH = 0x2f;
-const ZERO = 0x30;
-const LESS = 0x3c;
-const GREATER = 0x3e;
-const BACKSLASH = 0x5c;
-
-const LETTER = 1;
-const DIGIT = 2;
-const WORD = 4;
-const SUFFIX = 8;
-const SPACE = 16;
-const CLASSES = new Uint8Array(128);
-function classify(characters: string, kinds: number): void {
-  for (let i = 0; i < characters.length; i++) CLASSES[characters.charCodeAt(i)] = kinds;
-}
-classify("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_", LETTER | WORD | SUFFIX);
-classify("0123456789", DIGIT | WORD | SUFFIX);
-classify("$.", WORD | SUFFIX);
-classify("-", SUFFIX);
-classify(" \t\r\n\0", SPACE);
-
-function isIn(kind: number, character: number): boolean {
-  return character < 128 && (CLASSES[character] & kind) !== 0;
-}
 
 const NUMBER = /0x[0-9a-fA-F]+|\d+(?:\.\d*(?:[eE][-+]?\d+)?)?/y;
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", '"': '"', "\\": "\\" };
 
-const WORD_SLOTS = 2048;
+/** A text has at most 2^11 slots for its words. A short one has fewer, as bytecode may hold thousands of those. */
+const MOST_SLOT_BITS = 11;
 
 /** A pair of brackets. */
 export type Brackets = "()" | "[]" | "<>" | "{}";
@@ -43,35 +37,41 @@ export type Brackets = "()" | "[]" | "<>" | "{}";
 /** Reads MLIR's words and punctuation straight from the text. Between calls it rests at the start of the next token. */
 export class Scanner {
   readonly text: string;
+  /** See `codesOf`. */
+  readonly codes: Uint8Array;
   /** Where the next token starts. */
   offset = 0;
   /** Where the last token ended. */
   previousEnd = 0;
   private depth = 0;
-  private readonly words = new Array<string | undefined>(WORD_SLOTS);
+  /** Recent words by their hash, and where each stands in the text. */
+  private readonly words: string[];
+  private readonly wordStarts: number[];
 
   constructor(readonly file: SourceFile) {
     this.text = file.text;
+    this.codes = codesOf(file.text);
+    const slots = 1 << Math.min(32 - Math.clz32(this.text.length >> 3), MOST_SLOT_BITS);
+    this.words = new Array<string>(slots).fill("");
+    this.wordStarts = new Array<number>(slots).fill(0);
     this.advanceTo(0);
   }
 
   /** Ends the current token at `end`, and skips the spaces and comments after it. */
   advanceTo(end: number): void {
+    const { codes } = this;
     this.previousEnd = end;
-    this.offset = this.startOfToken(end);
+    while (CLASSES[codes[end]] & SPACE) end++;
+    this.offset = codes[end] === SLASH ? this.startOfToken(end) : end;
   }
 
   private startOfToken(from: number): number {
-    const { text } = this;
-    while (from < text.length) {
-      const character = text.charCodeAt(from);
-      if (character > SLASH) break;
-      if (character === SLASH && text.charCodeAt(from + 1) === SLASH) {
-        while (from < text.length && text[from] !== "\n" && text[from] !== "\r") from++;
-      } else if (isIn(SPACE, character)) from++;
-      else break;
+    const { codes } = this;
+    for (;;) {
+      while (CLASSES[codes[from]] & SPACE) from++;
+      if (codes[from] !== SLASH || codes[from + 1] !== SLASH) return from;
+      while (from < this.text.length && codes[from] !== NEWLINE && codes[from] !== RETURN) from++;
     }
-    return from;
   }
 
   /**
@@ -79,24 +79,30 @@ export class Scanner {
    * the one after `end`. A word without a dot has no kind, because it might be a keyword.
    */
   kindOfTokenAfter(end: number): string | undefined {
-    const { text } = this;
-    let at = this.startOfToken(end);
-    if (at >= text.length) return undefined;
-    const first = text[at];
-    if (first === "%" || first === "^" || first === "}") return first;
-    while (at < text.length && isIn(LETTER, text.charCodeAt(at))) at++;
-    return first !== "." && text.startsWith(".", at) ? "dialect.op" : undefined;
+    const { codes } = this;
+    const start = this.startOfToken(end);
+    if (codes[start] === PERCENT || codes[start] === CARET || codes[start] === CLOSE_BRACE) return this.text[start];
+    const next = this.endOfRun(LETTER, start);
+    return next > start && codes[next] === DOT ? "dialect.op" : undefined;
   }
 
-  /** A short stretch of the text. One that comes again is the same string, whose hash a `Map` need not work out again. */
+  /** Whether the text repeats from `start` to `end` what it has at `earlier`. */
+  repeats(earlier: number, start: number, end: number): boolean {
+    const { codes } = this;
+    while (start < end) if (codes[start++] !== codes[earlier++]) return false;
+    return true;
+  }
+
+  /** A short stretch of ASCII text. One that comes again is the same string, whose hash a `Map` need not work out again. */
   word(start: number, end: number): string {
-    const { text, words } = this;
-    let hash = 0;
-    for (let at = start; at < end; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) | 0;
-    const slot = hash & (WORD_SLOTS - 1);
+    const { codes, words, wordStarts } = this;
+    const mask = words.length - 1;
+    let slot = 0;
+    for (let at = start; at < end; at++) slot = (slot * 31 + codes[at]) & mask;
     const known = words[slot];
-    if (known?.length === end - start && text.startsWith(known, start)) return known;
-    return (words[slot] = text.slice(start, end));
+    if (known.length === end - start && this.repeats(wordStarts[slot], start, end)) return known;
+    wordStarts[slot] = start;
+    return (words[slot] = this.text.slice(start, end));
   }
 
   get atEnd(): boolean {
@@ -141,31 +147,38 @@ export class Scanner {
 
   /** Whether the text goes on with this punctuation or this whole keyword. */
   at(token: string): boolean {
-    const { text, offset } = this;
-    const first = token.charCodeAt(0);
-    if (offset >= text.length || text.charCodeAt(offset) !== first) return false;
-    if (token.length > 1 && !text.startsWith(token, offset)) return false;
-    if (isIn(LETTER, first)) return !isIn(WORD, text.charCodeAt(offset + token.length));
-    return token !== "-" || text[offset + 1] !== ">";
+    const { codes, offset } = this;
+    const first = codes[offset];
+    if (first !== token.charCodeAt(0)) return false;
+    const { length } = token;
+    if (length > 1 && !this.text.startsWith(token, offset)) return false;
+    if (CLASSES[first] & LETTER) return (CLASSES[codes[offset + length]] & WORD) === 0;
+    return first !== MINUS || length > 1 || codes[offset + 1] !== GREATER;
   }
 
   /** Takes the punctuation or keyword if it is next. */
   accept(token: string): boolean {
-    if (!this.at(token)) return false;
+    if (this.codes[this.offset] !== token.charCodeAt(0) || !this.at(token)) return false;
     this.advanceTo(this.offset + token.length);
     return true;
   }
 
   /** Takes each piece of punctuation or keyword in turn. */
   expect(token: string, ...more: string[]): void {
-    if (!this.accept(token)) this.expected(`'${token}'`, isIn(LETTER, token.charCodeAt(0)));
+    if (!this.at(token)) this.expected(`'${token}'`, /^[a-z_]/i.test(token));
+    this.advanceTo(this.offset + token.length);
     for (let i = 0; i < more.length; i++) this.expect(more[i]);
   }
 
-  private endOfRun(kind: number, from: number): number {
-    const { text } = this;
-    while (from < text.length && isIn(kind, text.charCodeAt(from))) from++;
+  /** Where the characters of a class end that start at `from`. */
+  endOfRun(kind: number, from: number): number {
+    const { codes } = this;
+    while (CLASSES[codes[from]] & kind) from++;
     return from;
+  }
+
+  private isNext(kind: number): boolean {
+    return (CLASSES[this.codes[this.offset]] & kind) !== 0;
   }
 
   private take(end: number): string {
@@ -182,14 +195,12 @@ export class Scanner {
 
   /** The identifier that is next, if one is. */
   peekKeyword(): string | undefined {
-    return isIn(LETTER, this.text.charCodeAt(this.offset))
-      ? this.word(this.offset, this.endOfRun(WORD, this.offset))
-      : undefined;
+    return this.isNext(LETTER) ? this.word(this.offset, this.endOfRun(WORD, this.offset)) : undefined;
   }
 
   /** Any identifier. */
   keyword(what = "a keyword"): string {
-    if (!isIn(LETTER, this.text.charCodeAt(this.offset))) this.expected(what);
+    if (!this.isNext(LETTER)) this.expected(what);
     return this.takeWord(this.endOfRun(WORD, this.offset));
   }
 
@@ -200,14 +211,14 @@ export class Scanner {
 
   /** A name such as `%0`, `^loop` or `#map`, with its sigil. */
   prefixedName(sigil: "%" | "^" | "#" | "!", what: string): string {
-    if (this.text.charCodeAt(this.offset) !== sigil.charCodeAt(0)) this.expected(what);
+    if (this.codes[this.offset] !== sigil.charCodeAt(0)) this.expected(what);
     const end = this.endOfName(this.offset + 1);
     return end > this.offset + 1 ? this.takeWord(end) : this.fail(`expected a name after '${sigil}'`);
   }
 
   /** Where the name ends that starts at `start`, just after its sigil. */
   endOfName(start: number): number {
-    return this.endOfRun(isIn(DIGIT, this.text.charCodeAt(start)) ? DIGIT : SUFFIX, start);
+    return this.endOfRun(CLASSES[this.codes[start]] & DIGIT ? DIGIT : SUFFIX, start);
   }
 
   /** `@name` or `@"name"`, without the `@`. */
@@ -224,7 +235,7 @@ export class Scanner {
   /** Where the string literal that starts at `start` ends. */
   endOfString(start: number): number {
     for (let at = start + 1; at < this.text.length; at++) {
-      const character = this.text.charCodeAt(at);
+      const character = this.codes[at];
       if (character === QUOTE) return at + 1;
       if (character === NEWLINE) break;
       if (character === BACKSLASH) at++;
@@ -246,12 +257,12 @@ export class Scanner {
   }
 
   atDigit(): boolean {
-    return isIn(DIGIT, this.text.charCodeAt(this.offset));
+    return this.isNext(DIGIT);
   }
 
   /** Whether a number is next, with or without a sign. */
   atNumber(): boolean {
-    return this.atDigit() || (this.text.charCodeAt(this.offset) === MINUS && this.at("-"));
+    return this.atDigit() || (this.codes[this.offset] === MINUS && this.at("-"));
   }
 
   /** The text of an unsigned decimal, hexadecimal or floating-point literal. */
@@ -267,11 +278,11 @@ export class Scanner {
 
   /** Takes a decimal number of up to nine digits, which most are, without making a string or a bigint of it. */
   smallInteger(): number | undefined {
-    const { text, offset } = this;
+    const { codes, offset } = this;
     const end = this.endOfRun(DIGIT, offset);
-    if (end === offset || end > offset + 9 || isIn(WORD, text.charCodeAt(end))) return undefined;
+    if (end === offset || end > offset + 9 || CLASSES[codes[end]] & WORD) return undefined;
     let value = 0;
-    for (let at = offset; at < end; at++) value = value * 10 + text.charCodeAt(at) - ZERO;
+    for (let at = offset; at < end; at++) value = value * 10 + codes[at] - ZERO;
     this.advanceTo(end);
     return value;
   }
@@ -314,18 +325,21 @@ export class Scanner {
 
   /** Any number of elements between brackets, with commas between them. */
   list<T>(brackets: Brackets, element: () => T): T[] {
-    return this.enclosed(brackets, () => (this.at(brackets[1]) ? [] : this.commaSeparated(element)));
+    this.expect(brackets[0]);
+    const elements = this.at(brackets[1]) ? [] : this.commaSeparated(element);
+    this.expect(brackets[1]);
+    return elements;
   }
 
   /** Where the `<` at `start` is closed, or -1. Arrows and strings do not count. */
   endOfAngles(start: number): number {
-    const { text } = this;
+    const { codes } = this;
     let open = 0;
-    for (let at = start; at < text.length; at++) {
-      const character = text.charCodeAt(at);
+    for (let at = start; at < codes.length; at++) {
+      const character = codes[at];
       if (character === LESS) open++;
       else if (character === QUOTE) at = this.endOfString(at) - 1;
-      else if (character === GREATER && text.charCodeAt(at - 1) !== MINUS && --open === 0) return at + 1;
+      else if (character === GREATER && codes[at - 1] !== MINUS && --open === 0) return at + 1;
       if (open > MAX_NESTING) break;
     }
     return -1;

@@ -111,6 +111,11 @@ export class Scopes {
     return entry.block;
   }
 
+  /** The same, if the name has been mentioned. */
+  knownBlock(name: string): Block | undefined {
+    return this.current.blocks?.get(name)?.block;
+  }
+
   defineBlock(name: string, offset: number): Block {
     const block = this.block(name, offset);
     if (block.region) this.scanner.fail(`${name} is defined twice`, offset);

@@ -1,4 +1,6 @@
 import type { Block } from "../../block.ts";
+import type { Arity } from "../../declare/arity.ts";
+import type { FieldList } from "../../declare/field-list.ts";
 import { type OpInfo, type PropertyField, propertyValue } from "../../declare/op-info.ts";
 import { nativeFlag, unitAttr } from "../../declare/property-kinds.ts";
 import type { Operation } from "../../operation.ts";
@@ -71,7 +73,9 @@ class PrinterCompiler {
       case "property":
         return this.property(element.field, element.isQualified, this.spacing.space());
       default: {
-        const step = this.single(element) ?? this.content(element);
+        if (element.kind === "parts" && element.parts.list !== "regions" && element.parts.list !== "results")
+          return [this.spacing.space(), this.names(element.parts)];
+        const step = this.singleType(element) ?? this.content(element);
         const variables = element.kind === "custom" ? element.arguments.map(({ variable }) => variable) : [element];
         const hasNames = variables.some(({ kind }) => kind === "parts");
         return [this.spacing.space(), hasNames ? (op, printer) => printer.varying(op, step) : step];
@@ -89,18 +93,33 @@ class PrinterCompiler {
     };
   }
 
-  /** The commonest elements, a lone value or its type, need no list. */
-  private single(element: Element): Step | undefined {
-    if (element.kind !== "parts" && element.kind !== "types") return undefined;
+  /** Operands or successors. A signature tells which ones they are, so a stencil needs only their positions. */
+  private names({ list, name }: Parts): Step {
+    const { info } = this;
+    const fields: FieldList<{ arity: Arity }> = list === "operands" ? info.operands : info.successors;
+    const field = fields.find(name);
+    return (op, printer) => {
+      const total = list === "operands" ? op.operandCount : op.successorUses.length;
+      const segments = list === "operands" ? info.segments(op) : undefined;
+      const start = field ? fields.start(field, total, segments) : 0;
+      const end = field ? Math.min(start + fields.size(field, total, segments), total) : total;
+      for (let i = start; i < end; i++) {
+        if (i > start) printer.write(", ");
+        printer.varying(op, list === "operands" ? i : ~i);
+      }
+    };
+  }
+
+  /** The type of a lone value needs no list. */
+  private singleType(element: Element): Step | undefined {
+    if (element.kind !== "types") return undefined;
     const { list, name } = element.parts;
     if (list !== "operands" && list !== "results") return undefined;
     const field = this.info[list].find(name);
     if (!field || !this.info[list].isFixed(field)) return undefined;
     const { position } = field;
     if (list === "results") return (op, printer) => printer.write(printer.formatter.type(op.result(position).type));
-    if (element.kind === "types")
-      return (op, printer) => printer.write(printer.formatter.type(op.operand(position).type));
-    return (op, printer) => printer.write(op.operand(position).printedName);
+    return (op, printer) => printer.write(printer.formatter.type(op.operand(position).type));
   }
 
   private content(element: Extract<Element, { kind: "parts" | "types" | "functional-type" | "custom" }>): Step {
