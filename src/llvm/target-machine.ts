@@ -43,8 +43,14 @@ const disposeDataLayout = libLLVM("LLVMDisposeTargetData", "void", "pointer");
 // llvm::X86::parseArchX86(StringRef, bool only64Bit). The C API cannot check a name, and a wrong one aborts the process.
 const parseX86Cpu = libLLVM("_ZN4llvm3X8612parseArchX86ENS_9StringRefEb", "int", "string", "size_t", "bool");
 
-/** LLVM takes gathers to be fast, but on AMD's CPUs, and on Intel's since their microcode fix of 2023, single loads beat them. */
-const X86_TUNING = "+prefer-no-gather,+prefer-no-scatter";
+/** Features to set on any x86 CPU, each with the first version of LLVM that knows it. */
+const X86_OVERRIDES: readonly (readonly [features: string, since: number])[] = [
+  // LLVM takes gathers to be fast, but on AMD's CPUs, and on Intel's since their microcode fix of 2023, single loads beat them.
+  ["+prefer-no-gather,+prefer-no-scatter", 18],
+  // The instructions for bf16 flush subnormal numbers to zero, and LLVM uses them all the same.
+  ["-avx512bf16", 9],
+  ["-avxneconvert", 16],
+];
 const RELOCATION_PIC = 2;
 const CODE_MODEL = { small: 3, large: 6 } as const;
 
@@ -59,7 +65,8 @@ function createTargetMachine(optLevel: OptLevel, cpu: string, largeData: boolean
   const message = new BigUint64Array(1);
   if (getTarget(triple, target, message)) throw new NativeError(takeMessage(message[0]));
   const codeModel = largeData && isX86 ? CODE_MODEL.large : CODE_MODEL.small;
-  const tuned = [features, isX86 && llvmVersion() >= 18 ? X86_TUNING : ""].filter(Boolean).join(",");
+  const overrides = X86_OVERRIDES.filter(([, since]) => isX86 && llvmVersion() >= since);
+  const tuned = [features, ...overrides.map(([features]) => features)].filter(Boolean).join(",");
   const handle = create(target[0], triple, name, tuned, optLevel, RELOCATION_PIC, codeModel);
 
   const layout = createDataLayout(handle);
