@@ -61,9 +61,11 @@ export function checkMixedList(
   length: number = statics.length,
 ): string | undefined {
   if (statics.length !== length) return `needs ${count(length, noun)}, but has ${statics.length}`;
-  if (statics.some((entry) => entry !== DYNAMIC && !Number.isSafeInteger(entry)))
-    return `has a static ${noun} that is too large: the limit is 2^53 - 1`;
-  const wanted = statics.filter((entry) => entry === DYNAMIC).length;
+  let wanted = 0;
+  for (let i = 0; i < statics.length; i++) {
+    if (statics[i] === DYNAMIC) wanted++;
+    else if (!Number.isSafeInteger(statics[i])) return `has a static ${noun} that is too large: the limit is 2^53 - 1`;
+  }
   return wanted === dynamics.length
     ? undefined
     : `has ${count(wanted, `dynamic ${noun}`)}, but ${count(dynamics.length, "operand")} for them`;

@@ -79,10 +79,9 @@ export function mayFold({ folder, traits }: OpInfo): boolean {
 
 /** Folds `op` once. Gives what stands for each of its results, or `IN_PLACE`, or nothing. */
 export function foldOp(op: Operation): readonly FoldResult[] | typeof IN_PLACE | undefined {
-  if (!mayFold(op.info)) return undefined;
   const outcome = op.info.folder?.(op);
-  if (isList(outcome)) return outcome;
-  if (outcome !== undefined && outcome !== IN_PLACE && outcome !== op.firstResult) return [outcome];
+  if (outcome !== undefined && outcome !== IN_PLACE && outcome !== op.firstResult)
+    return isList(outcome) ? outcome : [outcome];
   const commuted = op.hasTrait(Trait.Commutative) && moveConstantsRight(op);
   return commuted || outcome === IN_PLACE ? IN_PLACE : undefined;
 }

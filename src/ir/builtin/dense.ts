@@ -29,16 +29,29 @@ function spellScalar(type: ScalarType, bits: bigint): string {
   return String(type.width === 1 ? bits !== 0n : wrapInteger(type, bits));
 }
 
-/** A number that stands for up to four values below 16 and their type, such as a position in a struct. */
+/** The digit of an entry that is small, or that marks a dynamic size or index. */
+function digitOf(value: number | bigint): number | undefined {
+  if (typeof value !== "number") return undefined;
+  if (value >= 0) return value === (value | 0) && value < 62 ? value : undefined;
+  return value === DYNAMIC ? 62 : value === -(2 ** 31) ? 63 : undefined;
+}
+
+/** A number that stands for up to four small values and their type, such as a position in a struct or a shape. */
 function shortArrayCode(type: Type, values: readonly (number | bigint)[]): number | undefined {
-  if (values.length > 4) return undefined;
+  if (values.length > 4 || type.id >= 64) return undefined;
   let code = 1;
   for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    if (typeof value !== "number" || value !== (value & 15)) return undefined;
-    code = code * 16 + value;
+    const digit = digitOf(values[i]);
+    if (digit === undefined) return undefined;
+    code = code * 64 + digit;
   }
-  return type.id * 2 ** 17 + code;
+  return code * 64 + type.id;
+}
+
+/** The one form in which a key holds an integer: a number if that is exact. */
+function normalize(value: number | bigint): number | bigint {
+  if (value === DYNAMIC || Number.isSafeInteger(value)) return value;
+  return Number.isSafeInteger(Number(value)) || BigInt(value) === BigInt(DYNAMIC) ? Number(value) : BigInt(value);
 }
 
 /** `array<i64: 1, 2, 3>` */
@@ -55,8 +68,6 @@ export class DenseArrayAttr extends Attribute<[IntegerType | FloatType, readonly
     const code = shortArrayCode(elementType, values);
     const known = code === undefined ? undefined : context.shortArrays.get(code);
     if (known) return known;
-    const normalize = (value: number | bigint): number | bigint =>
-      Number.isSafeInteger(Number(value)) || BigInt(value) === BigInt(DYNAMIC) ? Number(value) : BigInt(value);
     const attribute = context.unique(DenseArrayAttr, [elementType, values.map(normalize)]);
     if (code !== undefined) context.shortArrays.set(code, attribute);
     return attribute;

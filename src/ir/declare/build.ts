@@ -108,7 +108,8 @@ function resultTypes(op: Operation, parts: UntypedArguments): Type | readonly Ty
 }
 
 function operandSegments({ operands }: OpInfo, context: Context, parts: UntypedArguments): Attribute {
-  const sizes = operands.fields.map(({ name }) => sizeOf(parts[name]));
+  const sizes = new Array<number>(operands.fields.length);
+  for (let i = 0; i < sizes.length; i++) sizes[i] = sizeOf(parts[operands.fields[i].name]);
   return DenseArrayAttr.get(context.i32, sizes);
 }
 

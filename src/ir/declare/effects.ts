@@ -48,7 +48,9 @@ export function ownEffects(op: Operation): readonly Effect[] | undefined {
 /** Whether the effects of `op` and of the ops that it runs are all known, and all pass `test`. */
 export function allEffects(op: Operation, test: (effect: Effect, owner: Operation) => boolean): boolean {
   if (op.hasTrait(Trait.Pure)) return true;
-  if (!ownEffects(op)?.every((effect) => test(effect, op))) return false;
+  const effects = ownEffects(op);
+  if (!effects) return false;
+  for (let i = 0; i < effects.length; i++) if (!test(effects[i], op)) return false;
   return !op.hasTrait(Trait.RecursiveEffects) || everyChild(op, (child) => allEffects(child, test));
 }
 

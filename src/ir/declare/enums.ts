@@ -76,7 +76,7 @@ export function enumeration<const Name extends string>(description: string, case
   return {
     description,
     toNumber: (name) => table.numberOf(name),
-    fromNumber: (number) => table.entries.find((entry) => entry[1] === number)?.[0],
+    fromNumber: remembering((number) => table.entries.find((entry) => entry[1] === number)?.[0]),
     isNext: (parser) => table.find(parser.peekKeyword()) !== undefined,
     parse: (parser) => table.parse(parser),
     format: keywordOrString,

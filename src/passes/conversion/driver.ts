@@ -48,7 +48,7 @@ function blocksInDominanceOrder(region: Region, reachableOnly = false): readonly
 function independentChildren(root: Operation): Operation[] | undefined {
   if (root.info !== ModuleOp || !root.regions[0].hasOneBlock) return undefined;
   const { ops } = root.regions[0].entry;
-  return ops.every((op) => op.results.length === 0) ? ops : undefined;
+  return ops.every((op) => op.resultCount === 0) ? ops : undefined;
 }
 
 class ConversionDriver<Converter extends TypeConverter> {
@@ -86,12 +86,14 @@ class ConversionDriver<Converter extends TypeConverter> {
 
   /** Whether the conversion could change or refuse an op of this kind. Most ops can be passed over at a glance. */
   private concerns(info: OpInfo): boolean {
-    const known = this.concerned[info.id];
-    if (known !== undefined) return known;
+    return (this.concerned[info.id] ??= this.mayChangeOrRefuse(info));
+  }
+
+  private mayChangeOrRefuse(info: OpInfo): boolean {
     const { target, full = false, fold = true } = this.conversion;
     const rule = target.ruleFor(info);
     const mayChange = this.patterns.covers(info) || (fold && mayFold(info));
-    return (this.concerned[info.id] = rule === undefined ? full || mayChange : rule !== true);
+    return rule === undefined ? full || mayChange : rule !== true;
   }
 
   private collectInside({ regions }: Operation, pending: Operation[]): void {
@@ -115,7 +117,7 @@ class ConversionDriver<Converter extends TypeConverter> {
       const { created } = rewriter;
       rewriter.created = [];
       for (let i = 0; i < created.length; i++)
-        if (created[i].block && this.concerns(created[i].info)) this.legalize(created[i]);
+        if (this.concerns(created[i].info) && created[i].block) this.legalize(created[i]);
     } else if (target.legality(op) === false || (full && legality === undefined)) {
       const reason = explain?.(op) ?? "must be converted here, but no pattern applies to it";
       throw new CompileError(typeof reason === "string" ? opError(op, reason) : reason);

@@ -71,7 +71,10 @@ export class Replacements {
 
   /** The values that stand for `value` now. */
   current(value: Value): readonly Value[] {
-    const last = this.follow(value);
+    return this.partsOf(this.follow(value));
+  }
+
+  private partsOf(last: Value): readonly Value[] {
     return this.replaced.get(last)?.map((part) => this.follow(part)) ?? [last];
   }
 
@@ -91,12 +94,12 @@ export class Replacements {
     if (last.type === type && !this.replaced.has(last)) return last;
     const known = this.materialized.get(last);
     if (known?.type === type) return known;
-    const inputs = this.current(last);
+    const inputs = this.partsOf(last);
     const undone = beforeCast(inputs, type);
     if (undone && !this.replaced.has(undone)) return undone;
     const made = this.converter.materializeTarget(this.builderAfter(value, inputs), type, inputs, value.type);
-    const original = this.follow(value, true);
-    if (isCastResult(made) || !this.replaced.has(original)) this.materialized.set(last, made);
+    const original = isCastResult(made) ? undefined : this.follow(value, true);
+    if (!original || !this.replaced.has(original)) this.materialized.set(last, made);
     // What was really built, such as a descriptor from its fields, stands for the value from now on.
     else {
       this.replaced.set(original, [made]);

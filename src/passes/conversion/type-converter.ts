@@ -37,8 +37,13 @@ export class TypeConverter {
 
   /** Gives nothing if any of the types cannot be converted. */
   convertTypes(types: readonly Type[]): Type[] | undefined {
-    const converted = types.map((type) => this.convertType(type));
-    return converted.every((type) => type !== undefined) ? converted : undefined;
+    const converted = new Array<Type>(types.length);
+    for (let i = 0; i < types.length; i++) {
+      const type = this.convertType(types[i]);
+      if (!type) return undefined;
+      converted[i] = type;
+    }
+    return converted;
   }
 
   /** Whether no type of `op` would change: of its operands, results, blocks' arguments or function signature. */
@@ -65,7 +70,7 @@ export class TypeConverter {
 /** A placeholder for a conversion that a later pass will make unnecessary. */
 export function unrealizedCast(builder: Builder, type: Type, inputs: readonly Value[]): Value {
   const { context, loc } = builder;
-  return builder
-    .insert(new Operation(UnrealizedConversionCastOp, loc, inputs, [type], NONE, context.emptyDictionary))
-    .result(0);
+  const cast = new Operation(UnrealizedConversionCastOp, loc, inputs, NONE, NONE, context.emptyDictionary);
+  cast.defineResults(type);
+  return builder.insert(cast).result(0);
 }

@@ -75,11 +75,8 @@ function isNearlyUnused(value: Value, user: Operation): boolean {
 
 /** In a graph region an op may use its own result. A pattern would replace that result with itself, for ever. */
 function feedsItself(op: Operation): boolean {
-  return (
-    op.hasUses &&
-    !hasDominance(op.parentRegion) &&
-    op.results.some((result) => result.users.some((user) => op.contains(user)))
-  );
+  if (!op.firstResult || hasDominance(op.parentRegion)) return false;
+  return op.results.some((result) => result.users.some((user) => op.contains(user)));
 }
 
 /** Revisits whatever a change may have affected. The order of visits is MLIR's, because it shows in the result. */
@@ -103,7 +100,7 @@ class GreedyDriver extends Rewriter {
   override insert(op: Operation): Operation {
     super.insert(op);
     this.onModified(op);
-    for (const region of op.regions) region.walk((inner) => this.worklist.push(inner));
+    if (op.regions.length > 0) op.walk((inner) => this.worklist.push(inner));
     return op;
   }
 

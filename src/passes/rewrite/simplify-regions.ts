@@ -25,11 +25,16 @@ export function eraseUnreachableBlocks(region: Region, rewriter: Rewriter): bool
   return dead.length > 0;
 }
 
+/** Visits the regions of the ops that lie directly in `region`. */
+function forEachRegionIn(region: Region, visit: (inner: Region) => void): void {
+  for (let block = region.first; block; block = block.next)
+    for (let op = block.first; op; op = op.next) for (let i = 0; i < op.regions.length; i++) visit(op.regions[i]);
+}
+
 /** Erases the blocks that cannot be reached, in `root` and the regions inside it. */
 export function eraseUnreachableCode(root: Region, rewriter: Rewriter): void {
-  const prune = (region: Region): boolean => eraseUnreachableBlocks(region, rewriter);
-  prune(root);
-  root.walk((op) => op.regions.forEach(prune));
+  eraseUnreachableBlocks(root, rewriter);
+  forEachRegionIn(root, (region) => eraseUnreachableCode(region, rewriter));
 }
 
 /** The values of `region` that something with an effect depends on. A branch needs only what its target does. */
@@ -84,7 +89,7 @@ function eraseUnusedOps(region: Region, rewriter: Rewriter): boolean {
   let changed = false;
   for (let op = region.last?.last; op; ) {
     const { previous }: Operation = op;
-    if (op.results.length > 0 && isTriviallyDead(op)) {
+    if (op.firstResult && isTriviallyDead(op)) {
       rewriter.erase(op);
       changed = true;
     }
@@ -98,6 +103,7 @@ export function simplifyRegion(root: Region, rewriter: Rewriter, level: RegionSi
   if (level === "disabled") return false;
   let changed = false;
   const simplify = (region: Region): void => {
+    forEachRegionIn(region, simplify);
     if (region.first === region.last) {
       changed = eraseUnusedOps(region, rewriter) || changed;
       return;
@@ -109,7 +115,6 @@ export function simplifyRegion(root: Region, rewriter: Rewriter, level: RegionSi
     ];
     for (const step of steps) changed = step(region, rewriter) || changed;
   };
-  root.walkPostOrder((op) => op.regions.forEach(simplify));
   simplify(root);
   return changed;
 }

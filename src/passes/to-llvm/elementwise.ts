@@ -9,6 +9,7 @@ import {
   elementTypeOf,
   FloatType,
   IntegerAttr,
+  type MatchResult,
   NO_MATCH,
   type OpDefinition,
   Operation,
@@ -16,15 +17,10 @@ import {
   type Signature,
   type Type,
   typesOf,
-  type Value,
+  Value,
   type View,
 } from "../../ir/index.ts";
-import {
-  type ConversionPattern,
-  type ConversionRewriter,
-  conversionPattern,
-  convertedOperands,
-} from "../conversion/index.ts";
+import { type ConversionPattern, type ConversionRewriter, convertedOperands } from "../conversion/index.ts";
 import { refuseHugeVectors } from "../vector/limit.ts";
 
 /** The positions of the innermost members of nested arrays, in order. Any other type has the one, empty position. */
@@ -67,10 +63,9 @@ export function holdsForeignFloats(type: Type): boolean {
 
 /** Whether an operand or result of `op` holds floats that LLVM cannot compute with. */
 export function hasForeignFloats(op: Operation): boolean {
-  return (
-    op.operandUses.some(({ value }) => holdsForeignFloats(value.type)) ||
-    op.results.some(({ type }) => holdsForeignFloats(type))
-  );
+  for (let use = op.firstOperand; use; use = use.nextOperand) if (holdsForeignFloats(use.value.type)) return true;
+  for (let i = 0; i < op.resultCount; i++) if (holdsForeignFloats(op.result(i).type)) return true;
+  return false;
 }
 
 function lowerRows(op: Operation, rewriter: ConversionRewriter, build: RowsBuilder): typeof NO_MATCH | undefined {
@@ -89,17 +84,20 @@ export function elementwise<S extends Signature>(
   build: (op: View<S>, row: Adaptor<S>, builder: Builder, type: Type) => Value | readonly Value[],
   applies: (op: View<S>) => boolean = () => true,
 ): ConversionPattern {
-  return conversionPattern(root, (view, _, rewriter) => {
-    const { op } = view;
+  const apply = (op: Operation, rewriter: ConversionRewriter): MatchResult => {
+    const view = root.view(op);
     if (hasForeignFloats(op) || !applies(view)) return NO_MATCH;
-    return lowerRows(op, rewriter, (builder, rows, [type]) =>
-      [build(view, root.adaptor(op, rows), builder, type)].flat(),
-    );
-  });
+    return lowerRows(op, rewriter, (builder, rows, types) => {
+      const built = build(view, root.adaptor(op, rows), builder, types[0]);
+      return built instanceof Value ? [built] : built;
+    });
+  };
+  return { root, benefit: 1, apply };
 }
 
 /** Gives `to` each property of `from` that it has a place for, where `fastmath` is called `fastmathFlags`. */
 function copyProperties(from: Operation, to: Operation): void {
+  if (from.properties === from.info.defaultProperties(from.context)) return;
   for (const { name, position, rule } of from.info.properties) {
     const attribute = from.properties[position];
     if (!attribute || from.info.isAtDefault(from, position)) continue;

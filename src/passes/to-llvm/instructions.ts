@@ -10,17 +10,17 @@ import {
   type Value,
 } from "../../ir/index.ts";
 import { isLean, knownInteger, sharedConstant } from "./lean.ts";
+import { buildConstant, buildExtraction } from "./plain-ops.ts";
 
 /** `llvm.mlir.constant(4 : index) : i64`, where `type` is what `index` becomes. */
 export function indexConstant(builder: Builder, type: Type, number: number): Value {
-  return sharedConstant(builder, type, number, () =>
-    builder.value(llvm.ConstantOp, { value: IntegerAttr.get(builder.context.index, number), res: type }),
-  );
+  const value = IntegerAttr.get(builder.context.index, number);
+  return sharedConstant(builder, type, number, () => buildConstant(builder, type, value));
 }
 
 /** `llvm.mlir.constant(4 : i32) : i32` */
 export function integerConstant(builder: Builder, type: IntegerType, number: number | bigint): Value {
-  return builder.value(llvm.ConstantOp, { value: IntegerAttr.get(type, number), res: type });
+  return buildConstant(builder, type, IntegerAttr.get(type, number));
 }
 
 /** `lhs + rhs` or `lhs * rhs` without an op, if one side is `neutral` or both are constants. */
@@ -72,10 +72,7 @@ export function castPointer(builder: Builder, arg: Value, res: Type): Value {
 /** A field of a struct or array. */
 export function extractValue(builder: Builder, container: Value, position: readonly number[]): Value {
   const known = isLean(builder) ? llvm.insertedMember(container, position, Infinity) : undefined;
-  return (
-    known ??
-    builder.value(llvm.ExtractValueOp, { container, position, res: llvm.typeAtPosition(container.type, position) })
-  );
+  return known ?? buildExtraction(builder, container, position);
 }
 
 /** `llvm.getelementptr`: the address of something within an array of `elementType` that starts at `base`. */

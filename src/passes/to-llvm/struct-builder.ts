@@ -1,6 +1,7 @@
 import * as llvm from "../../dialects/llvm/index.ts";
 import type { Builder, Type, Value } from "../../ir/index.ts";
 import { extractValue } from "./instructions.ts";
+import { buildInsertion, buildPoison } from "./plain-ops.ts";
 
 /** Reads and writes the fields of an LLVM struct. Values never change, so a write makes a new one and keeps it in `value`. */
 export class StructBuilder {
@@ -8,7 +9,7 @@ export class StructBuilder {
 
   /** A struct none of whose fields is set yet. */
   static poison(builder: Builder, type: Type): StructBuilder {
-    return new StructBuilder(builder.value(llvm.PoisonOp, { res: type }));
+    return new StructBuilder(buildPoison(builder, type));
   }
 
   /** The older name of `poison`. */
@@ -23,9 +24,7 @@ export class StructBuilder {
 
   /** Writes a field; a list of positions goes on into that field. */
   setPtr(builder: Builder, position: number | readonly number[], value: Value): void {
-    const path = typeof position === "number" ? [position] : position;
-    const container = this.value;
-    this.value = builder.value(llvm.InsertValueOp, { container, value, position: path, res: container.type });
+    this.value = buildInsertion(builder, this.value, typeof position === "number" ? [position] : position, value);
   }
 
   /** The type of a field. */

@@ -25,10 +25,14 @@ function evaluate<T extends ScalarAttr>(
   result: Value,
   rule: ElementRule<T>,
 ): Attribute | undefined {
-  const constants = result.definingOp?.operands.map(constantOf) ?? [];
-  if (!constants.some(Boolean)) return undefined;
-  const poison = constants.find((constant) => constant instanceof PoisonAttr);
-  if (poison) return poison;
+  let isKnown = true;
+  for (let use = result.definingOp?.firstOperand; use; use = use.nextOperand) {
+    const constant = constantOf(use.value);
+    if (!constant) isKnown = false;
+    else if (constant instanceof PoisonAttr) return constant;
+  }
+  const constants = isKnown ? result.definingOp?.operands.map(constantOf) : undefined;
+  if (!constants) return undefined;
   const apply = (elements: readonly (Attribute | undefined)[]): ScalarAttr | undefined =>
     elements.every((element): element is T => element instanceof kind) ? rule(...elements) : undefined;
   if (!(result.type instanceof ShapedType)) return apply(constants);

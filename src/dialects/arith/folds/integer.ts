@@ -1,4 +1,12 @@
-import { type Attribute, defineFold, elementWidth, type Fold, type FoldResult, type Value } from "../../../ir/index.ts";
+import {
+  type Attribute,
+  defineFold,
+  elementWidth,
+  type Fold,
+  type FoldResult,
+  type Operation,
+  type Value,
+} from "../../../ir/index.ts";
 import { evaluateIntegers } from "../evaluate/elementwise.ts";
 import { type IntegerRule, integerRules as rules } from "../evaluate/integers.ts";
 import type { Binary } from "../families.ts";
@@ -18,8 +26,9 @@ const GREATEST: Special = (width) => ~LEAST(width);
 
 function is(value: Value, special: Special): boolean {
   const known = splatInteger(value);
+  if (known === undefined) return false;
   const width = elementWidth(value.type);
-  return known !== undefined && known === BigInt.asIntN(width, special(width));
+  return known === BigInt.asIntN(width, special(width));
 }
 
 function constantLike(value: Value, special: Special): Attribute {
@@ -86,13 +95,14 @@ function withComplement(special: Special): Law {
 const masksAgain: Law = eitherWayRound((lhs, rhs) => otherOperand(ops.AndIOp.producerOf(lhs), rhs) && lhs);
 
 function fold(root: Binary, rule: IntegerRule, ...laws: Law[]): Fold {
-  return defineFold(root, ({ lhs, rhs, result }) => {
-    for (const law of laws) {
-      const simpler = law(lhs, rhs);
+  const folder = (op: Operation): FoldResult | undefined => {
+    for (let i = 0; i < laws.length; i++) {
+      const simpler = laws[i](op.operand(0), op.operand(1));
       if (simpler) return simpler;
     }
-    return evaluateIntegers(result, rule);
-  });
+    return evaluateIntegers(op.result(0), rule);
+  };
+  return { root, folder };
 }
 
 function bothResults(results: readonly Value[], low: IntegerRule, high: IntegerRule): FoldResult[] | undefined {
