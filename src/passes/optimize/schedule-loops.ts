@@ -4,10 +4,11 @@ import { booleanOption, choiceOption, integerOption, listOption, type OptionValu
 import { definePass } from "../pass.ts";
 import { Dependences } from "./analysis/dependence.ts";
 import { LoopNest } from "./analysis/extract.ts";
-import { accessesIn, type Loop, loopsIn, type Node } from "./analysis/nest.ts";
+import { accessesIn, type Loop, type Node } from "./analysis/nest.ts";
 import { Copy } from "./emit/copy.ts";
-import { Guard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
+import { Guard, hasKnownExtent, needsGuard, withUnitStride } from "./emit/guard.ts";
 import { LoopEmitter } from "./emit/loops.ts";
+import { isLargeEnough } from "./emit/size-test.ts";
 import { explainNest, remark } from "./explain.ts";
 import { TRANSFORMATIONS } from "./schedule/machine.ts";
 import { planNest } from "./schedule/planner.ts";
@@ -21,13 +22,29 @@ export const scheduleOptions = {
   vectorRegisters: integerOption("The number of vector registers.", 16),
   l1Size: integerOption("The bytes in the first level of the data cache.", 32 << 10),
   l2Size: integerOption("The bytes in the second level of the cache.", 512 << 10),
+  skipSmall: booleanOption("Run a nest as it was written when it turns out to have few iterations.", true),
   explain: booleanOption("Remark on each loop what was done, or why nothing was."),
 };
 
 type Options = OptionValues<typeof scheduleOptions>;
 
+/** `first && second()`, which spares a tiny nest the second test. */
+function andThen(b: Builder, first: Value, second: () => Value | undefined): Value {
+  return scf.buildIf(
+    b,
+    first,
+    () => [second() ?? first],
+    () => [first],
+  ).results[0];
+}
+
 /** Puts `schedule` in the place of the nest, which stays as the fallback if there is anything to test at run time. */
-function replaceNest(root: Loop, schedule: readonly Node[], planning: Planning): ReadonlySet<Value> {
+function replaceNest(
+  root: Loop,
+  schedule: readonly Node[],
+  planning: Planning,
+  skipSmall: boolean,
+): ReadonlySet<Value> {
   const { op } = planning.nest;
   const b = Builder.before(op);
   const emitter = new LoopEmitter(b, planning);
@@ -39,8 +56,9 @@ function replaceNest(root: Loop, schedule: readonly Node[], planning: Planning):
     emitter.emit(schedule, { path: [], copies: [copy] });
     return op.results.map((result) => copy.lookup(result) ?? result);
   };
-  const isPacked = loopsIn(schedule).some((loop) => loop.buffers);
-  const condition = new Guard(b).condition(accesses, isPacked ? emitter.iterations(root) : undefined);
+  const isLarge = skipSmall ? isLargeEnough(b, root, schedule, emitter) : undefined;
+  const isSafe = (): Value | undefined => new Guard(b).condition(accesses);
+  const condition = isLarge && needsGuard(accesses) ? andThen(b, isLarge, isSafe) : (isLarge ?? isSafe());
   const results = condition ? scf.buildIf(b, condition, emit, () => b.clone(op).results).results : emit();
   for (const result of op.results) result.replaceAllUsesWith(results[result.index]);
   op.erase();
@@ -73,7 +91,7 @@ function scheduleNest(op: Operation, options: Options): boolean {
   const explain = (promoting: ReadonlySet<Value>): void => {
     if (options.explain) explainNest(root, schedule, planning, promoting).forEach(op.context.report);
   };
-  explain(typeof schedule === "string" ? new Set() : replaceNest(root, schedule, planning));
+  explain(typeof schedule === "string" ? new Set() : replaceNest(root, schedule, planning, options.skipSmall));
   return true;
 }
 

@@ -4,10 +4,10 @@
 
 !matrix = memref<?x?xf32>
 
-// The fast version is guarded by tests of overlap and size, and keeps a block of results in registers.
+// The fast version is guarded by tests of size and overlap, and keeps a block of results in registers.
 // CHECK-LABEL: @product
-// CHECK: memref.extract_aligned_pointer_as_index
 // CHECK: arith.cmpi sgt, %{{.*}}, %c1500
+// CHECK: memref.extract_aligned_pointer_as_index
 // CHECK: scf.if
 // CHECK: memref.alloca() {alignment = 64 : i64} : memref<512x16xf32>
 // CHECK: :12 = scf.for {{.*}} -> (vector<8xf32>,
@@ -77,6 +77,26 @@ func.func @calls(%n: index) {
   // expected-remark @+1 {{it holds a 'func.call', whose effects are not analysed}}
   affine.for %i = 0 to %n {
     func.call @opaque() : () -> ()
+  }
+  return
+}
+
+// Stores into several rows in turn are slow, so this is not jammed. A nest that turns out to be tiny runs as it was written.
+// THREADS-LABEL: @outer_product
+// THREADS: arith.cmpi sgt, %{{.*}}, %c100
+// THREADS: scf.if
+// THREADS: scf.parallel
+// THREADS: } else {
+// THREADS-NOT: scf.parallel
+func.func @outer_product(%x: memref<?xf32>, %y: memref<?xf32>, %out: !matrix, %n: index) {
+  // expected-remark @+1 {{left as it is}}
+  affine.for %i = 0 to %n {
+    affine.for %j = 0 to %n {
+      %a = affine.load %x[%i] : memref<?xf32>
+      %b = affine.load %y[%j] : memref<?xf32>
+      %product = arith.mulf %a, %b : f32
+      affine.store %product, %out[%i, %j] : !matrix
+    }
   }
   return
 }

@@ -75,7 +75,8 @@ for (let start = FIRST; start < END; start += 20) {
 
   test(`optimize-loops and thread-loops change no result of the random nests from ${start}`, async () => {
     const module = parseModule(new Context({ dialects: standardDialects }), nests.map(({ text }) => text).join("\n"));
-    new PassManager().add(optimizeLoops(MACHINES[(start / 20) % MACHINES.length])).run(module);
+    const machine = MACHINES[(start / 20) % MACHINES.length];
+    new PassManager().add(optimizeLoops({ ...machine, skipSmall: false })).run(module);
     new PassManager().add(threadLoops({ threads: 2 + ((start / 20) % 3), leastWork: 0 })).run(module);
     await compare(nests, await compile(module, { optLevel: 0 }));
   });

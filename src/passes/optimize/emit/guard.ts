@@ -5,7 +5,6 @@ import {
   BlockArgument,
   type Builder,
   ComplexType,
-  constantOf,
   DYNAMIC,
   isScalarType,
   type MemRefType,
@@ -18,9 +17,7 @@ import {
 import type { Access } from "../analysis/nest.ts";
 
 type MemRef = Value<MemRefType>;
-
-/** So many take a plain nest no longer than it takes to clear a buffer for packing. */
-const FEW_ITERATIONS = 1500;
+type Touch = Pick<Access, "kind" | "memref">;
 
 /** The bytes from one element to the next, for the types of which we are sure. */
 function storageSize(type: Type): number | undefined {
@@ -46,6 +43,30 @@ function areProvablyDisjoint(first: Value, second: Value): boolean {
   const isIdentified = (value: Value): boolean =>
     isFresh(value) || isParameter(value) || globalName(value) !== undefined;
   return a !== b && (isFresh(a) || isFresh(b)) && isIdentified(a) && isIdentified(b);
+}
+
+/** What cannot be proved: which memrefs may lack a unit stride, which may overlap themselves, and which each other. */
+interface Doubts {
+  readonly strided: readonly MemRef[];
+  readonly laidOut: readonly MemRef[];
+  readonly pairs: readonly (readonly [MemRef, MemRef])[];
+}
+
+function doubtsAbout(accesses: readonly Touch[]): Doubts {
+  const all = [...new Set(accesses.map((access) => access.memref))];
+  const written = new Set(accesses.filter(({ kind }) => kind === "store").map((store) => store.memref));
+  const pairs = all.flatMap((first, i) => all.slice(0, i).map((second) => [first, second] as const));
+  return {
+    strided: all.filter(hasDynamicInnerStride),
+    laidOut: [...written].filter(({ type }) => type.layout),
+    pairs: pairs.filter(([a, b]) => (written.has(a) || written.has(b)) && !areProvablyDisjoint(a, b)),
+  };
+}
+
+/** Whether there is anything to test at run time. */
+export function needsGuard(accesses: readonly Touch[]): boolean {
+  const { strided, laidOut, pairs } = doubtsAbout(accesses);
+  return strided.length + laidOut.length + pairs.length > 0;
 }
 
 /** Builds the run-time test for one nest. */
@@ -123,25 +144,14 @@ export class Guard {
     });
   }
 
-  /**
-   * Holds when what is written overlaps nothing, itself included, every dynamic innermost stride is 1, and there are enough
-   * of the `iterations`, if given, to pay for packing. Absent if that is certain.
-   */
-  condition(accesses: readonly Pick<Access, "kind" | "memref">[], iterations?: Value): Value | undefined {
-    const all = [...new Set(accesses.map((access) => access.memref))];
-    const isWritten = (candidate: MemRef): boolean =>
-      accesses.some((access) => access.kind === "store" && access.memref === candidate);
-    const tests = all.flatMap((first, i) => [
-      ...(hasDynamicInnerStride(first)
-        ? [this.compare("eq", this.describe(first).strides[first.type.rank - 1], 1)]
-        : []),
-      ...(isWritten(first) && first.type.layout ? this.hasDistinctElements(first) : []),
-      ...all
-        .slice(0, i)
-        .filter((second) => (isWritten(first) || isWritten(second)) && !areProvablyDisjoint(first, second))
-        .map((second) => this.areDisjoint(first, second)),
-    ]);
-    if (iterations && !constantOf(iterations)) tests.push(this.compare("sgt", iterations, FEW_ITERATIONS));
+  /** Holds when what is written overlaps nothing, itself included, and every dynamic innermost stride is 1. Absent if that is certain. */
+  condition(accesses: readonly Touch[]): Value | undefined {
+    const { strided, laidOut, pairs } = doubtsAbout(accesses);
+    const tests = [
+      ...strided.map((source) => this.compare("eq", this.describe(source).strides[source.type.rank - 1], 1)),
+      ...laidOut.flatMap((source) => this.hasDistinctElements(source)),
+      ...pairs.map(([first, second]) => this.areDisjoint(first, second)),
+    ];
     return tests.length > 0 ? tests.reduce((lhs, rhs) => this.binary(arith.AndIOp, lhs, rhs)) : undefined;
   }
 }

@@ -28,6 +28,8 @@ const CYCLES = {
   iteration: 0.5,
   load: 0.5,
   store: 1,
+  /** Stores that take turns among rows cannot be merged on their way into the cache. */
+  storeAmongRows: 1.5,
   /** To move one element into or out of a vector. */
   lane: 1.2,
   shuffle: 1,
@@ -62,6 +64,13 @@ const moves = (access: Access, loop: Loop): boolean => variesWith(access, [loop.
 /** Whether `loop`, which moves an access, does so along its rows and in small steps. */
 function followsRows(access: Access, loop: Loop): boolean {
   return spreadOf(access, loop.tileOf ?? loop.counter) !== "scattered";
+}
+
+/** Whether `access` is a store that streams along several rows at once, because a loop further out is jammed. */
+function takesTurnsAmongRows(access: Access, path: readonly Loop[]): boolean {
+  const innermost = path[path.length - 1];
+  if (access.kind !== "store" || spreadOf(access, innermost.counter) !== "contiguous") return false;
+  return path.some((loop) => loop !== innermost && loop.copies > 1 && moves(access, loop));
 }
 
 /** The cost of nests, as we would emit them or, with `asWritten`, as LLVM compiles them by itself. */
@@ -113,6 +122,8 @@ export class CostModel {
 
   private issue(access: Access, path: readonly Loop[]): number {
     const vector = path.find((loop) => loop.lanes > 1);
+    if (vector === path.at(-1) && takesTurnsAmongRows(access, path))
+      return this.frequency(access, path) * CYCLES.storeAmongRows;
     return this.frequency(access, path) * (vector ? this.onLanes(access, vector) : CYCLES[access.kind]);
   }
 

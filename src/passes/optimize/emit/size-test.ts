@@ -1,0 +1,37 @@
+// Schedules are planned for large sizes. Where the sizes are known only at run time, a tiny nest is better off as it was written.
+import * as arith from "../../../dialects/arith/index.ts";
+import { type Builder, constantOf, type Value } from "../../../ir/index.ts";
+import { accessesIn, boundsMention, countersOf, type Loop, loopsIn, type Node, stepsIn } from "../analysis/nest.ts";
+import { needsGuard } from "./guard.ts";
+import type { LoopEmitter } from "./loops.ts";
+
+/** A plain nest runs so many iterations in the time that it takes to test for overlap, or to clear a buffer for packing. */
+const FEW_ITERATIONS = { guarded: 100, packed: 1500 };
+
+/** Whether the iterations of a nest can be counted ahead, and tell how much work it is. */
+function isCountable(root: Loop): boolean {
+  const loops = loopsIn([root]);
+  const counters = countersOf(loops);
+  if (loops.some((loop) => boundsMention(loop, counters))) return false;
+  return stepsIn([root]).every(({ op }) => op.regions.length === 0);
+}
+
+/** Only packing is worth a fallback of its own, or a guess at the count. */
+function fewIterations(root: Loop, schedule: readonly Node[]): number | undefined {
+  if (loopsIn(schedule).some((loop) => loop.buffers)) return FEW_ITERATIONS.packed;
+  return needsGuard(accessesIn([root])) && isCountable(root) ? FEW_ITERATIONS.guarded : undefined;
+}
+
+/** Builds the test that the nest `root` has enough iterations to pay for `schedule`, if that is in doubt. */
+export function isLargeEnough(
+  b: Builder,
+  root: Loop,
+  schedule: readonly Node[],
+  emitter: LoopEmitter,
+): Value | undefined {
+  const few = fewIterations(root, schedule);
+  if (few === undefined) return undefined;
+  const iterations = emitter.iterations(root);
+  if (constantOf(iterations)) return undefined;
+  return b.value(arith.CmpIOp, { predicate: "sgt", lhs: iterations, rhs: arith.constantIndex(b, few) });
+}
