@@ -5,13 +5,16 @@ import * as scf from "../../dialects/scf/index.ts";
 import * as ub from "../../dialects/ub/index.ts";
 import * as vector from "../../dialects/vector/index.ts";
 import {
+  AffineMap,
   type Builder,
   constantInteger,
   evaluateAffineExpr,
+  type MemRefType,
   type RewritePattern,
   rewritePattern,
   UNDEFINED_RESULT,
   type Value,
+  type VectorType,
   type ViewOf,
 } from "../../ir/index.ts";
 import { applyConversion, ConversionTarget, TypeConverter } from "../conversion/index.ts";
@@ -34,6 +37,15 @@ function valueOfApply(b: Builder, { map, mapOperands }: ViewOf<typeof affine.Aff
     : arith.constantIndex(b, known);
 }
 
+/** The properties of a transfer, for an access whose lanes may lie apart in memory. `vector.load` and `store` refuse those. */
+function transferFor(
+  { rank, strided }: MemRefType,
+  lanes: VectorType,
+): Pick<vector.Transfer, "permutation_map" | "in_bounds"> | undefined {
+  if (!strided || strided.strides.at(-1) === 1 || lanes.elementCount === 1 || lanes.rank > rank) return undefined;
+  return { permutation_map: AffineMap.minorIdentity(rank, lanes.rank), in_bounds: lanes.shape.map(() => true) };
+}
+
 /** Turn each affine op into arith, scf, memref and vector ops. */
 export const lowerAffinePatterns: readonly RewritePattern[] = [
   ...controlLowerings,
@@ -52,15 +64,19 @@ export const lowerAffinePatterns: readonly RewritePattern[] = [
     });
   }),
   rewritePattern(affine.AffineVectorLoadOp, (load, b) => {
-    b.replaceWithNew(load, vector.LoadOp, {
-      base: load.memref,
-      indices: subscriptsOf(b, load),
-      result: load.result.type,
-    });
+    const { type } = load.result;
+    const place = { base: load.memref, indices: subscriptsOf(b, load) };
+    const transfer = transferFor(load.memref.type, type);
+    if (transfer) {
+      const padding = b.value(ub.PoisonOp, { result: type.elementType });
+      b.replaceWithNew(load, vector.TransferReadOp, { ...place, ...transfer, padding, vector: type });
+    } else b.replaceWithNew(load, vector.LoadOp, { ...place, result: type });
   }),
   rewritePattern(affine.AffineVectorStoreOp, (store, b) => {
-    const indices = subscriptsOf(b, store);
-    b.replaceWithNew(store, vector.StoreOp, { valueToStore: store.value, base: store.memref, indices });
+    const parts = { valueToStore: store.value, base: store.memref, indices: subscriptsOf(b, store) };
+    const transfer = transferFor(store.memref.type, store.value.type);
+    if (transfer) b.replaceWithNew(store, vector.TransferWriteOp, { ...parts, ...transfer });
+    else b.replaceWithNew(store, vector.StoreOp, parts);
   }),
   rewritePattern(affine.AffinePrefetchOp, (prefetch, b) => {
     const { isWrite, localityHint, isDataCache } = prefetch;
