@@ -1,6 +1,7 @@
 // The one way from IR to an LLVM module, which `compile`, `memref-run` and `memref-compile` all take.
 import type llvm from "llvm-bindings";
 import type { Operation } from "./ir/index.ts";
+import { refuseFatalSettings } from "./llvm/fatal-settings.ts";
 import { host } from "./llvm/host.ts";
 import { functionsIn } from "./llvm/signature.ts";
 import { type OptLevel, targetMachine } from "./llvm/target-machine.ts";
@@ -84,6 +85,7 @@ export function buildUnit(module: Operation, options: PipelineOptions, context?:
   new PassManager().add(checksFor(options), ...passesBeforeLowering(options)).run(module);
   const functions = functionsIn(module);
   new PassManager().add(lowerToLLVM()).run(module);
+  refuseFatalSettings(module);
   const { debugInfo } = options;
   return { ...translateToLLVM(module, { machine, context, debugInfo, isVerified: true }), functions };
 }

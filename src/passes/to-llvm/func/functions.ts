@@ -21,6 +21,7 @@ import {
   type Value,
   type ViewOf,
 } from "../../../ir/index.ts";
+import { refuseHugeVector } from "../../vector/limit.ts";
 import { convertBlockArguments } from "../cf.ts";
 import { offsetPointer, subtract } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
@@ -134,6 +135,9 @@ export const lowerFunc = llvmPattern(func.FuncOp, (source, _, rewriter) => {
   const { op, sym_name, sym_visibility, function_type: type, body } = source;
   const { context, converter } = rewriter;
   const { lean } = converter.options;
+  // No user would refuse these, and LLVM passes them part by part all the same.
+  for (const argument of lean ? (body.first?.arguments ?? []) : [])
+    if (!argument.hasUses) refuseHugeVector(op, argument);
   const bare = usesBarePointers(rewriter, op);
   const fault = bare ? barePointerFault(source) : undefined;
   if (fault && lean) throw new CompileError(fault);
