@@ -51,9 +51,10 @@ function translateGEP(gep: ViewOf<typeof llvm.GEPOp>, emitter: Emitter): native.
 export const memoryRules: readonly Rule[] = [
   rule(llvm.GEPOp, translateGEP),
   rule(llvm.AllocaOp, ({ elem_type, arraySize, alignment, res }, e) => {
-    const slot = e.addon.createAlloca(e.builder, e.types.sized(elem_type), e.value(arraySize), res.type.addressSpace);
+    const slot = e.addon.createAlloca(e.builder, e.types.sized(elem_type), e.value(arraySize), 0);
     e.align(slot, alignment);
-    return slot;
+    // The bitcode of LLVM 14 does not record the address space of an `alloca`.
+    return res.type.addressSpace === 0 ? slot : e.builder.CreateAddrSpaceCast(slot, e.types.of(res.type));
   }),
   rule(llvm.LoadOp, (load, e) => {
     const instruction = e.builder.CreateLoad(e.types.sized(load.res.type), e.value(load.addr));

@@ -36,12 +36,14 @@ export function declareFunction(emitter: Emitter, func: ViewOf<typeof llvm.LLVMF
 
 /** The most elements of a splat that LLVM is asked to hold side by side. */
 const LONGEST_ROW = 2 ** 16;
+/** The most such rows. LLVM holds a pointer for each. */
+const MOST_ROWS = 2 ** 20;
 
 /**
  * The type in which a global is stored. LLVM holds one row of a splat and shares it, so a long splat is cut into rows:
  * `{[rows x [65536 x T]], [rest x T]}`. Pointers are opaque, so no user of the global can tell.
  */
-function storageType({ global_type: type, value }: Global): llvm.LLVMStructType | undefined {
+function storageType(emitter: Emitter, { global_type: type, value }: Global): llvm.LLVMStructType | undefined {
   if (!(value instanceof DenseElementsAttr && value.isSplat && value.bytes.some(Boolean))) return undefined;
   let [element, count, longest] = [type, 1, 0];
   for (; element instanceof llvm.LLVMArrayType; element = element.elementType) {
@@ -49,6 +51,8 @@ function storageType({ global_type: type, value }: Global): llvm.LLVMStructType 
     longest = Math.max(longest, element.length);
   }
   if (longest <= LONGEST_ROW) return undefined;
+  if (count > MOST_ROWS * LONGEST_ROW)
+    emitter.fail("has more than 2^36 elements that are not zero, which is the limit");
   const rows = llvm.LLVMArrayType.get(llvm.LLVMArrayType.get(element, LONGEST_ROW), Math.floor(count / LONGEST_ROW));
   return llvm.LLVMStructType.get(type.context, [rows, llvm.LLVMArrayType.get(element, count % LONGEST_ROW)]);
 }
@@ -58,7 +62,7 @@ export function declareGlobal(emitter: Emitter, global: Global): native.GlobalVa
   const { addon, module, types } = emitter;
   const { sym_name, addr_space, constant, value, initializer } = global;
   if (addr_space > llvm.LLVMPointerType.MAX_ADDRESS_SPACE) emitter.fail("has an address space of more than 24 bits");
-  const type = storageType(global) ?? global.global_type;
+  const type = storageType(emitter, global) ?? global.global_type;
   const stored = value || !initializer.isEmpty ? types.sized(type) : types.of(type);
   const target = addon.createGlobal(module, stored, constant, linkageOf(global), sym_name, addr_space);
   if (global.thread_local_) addon.setThreadLocal(target);
@@ -96,7 +100,7 @@ function initialValue(emitter: Emitter, global: Global): native.Constant | undef
   const { global_type: type, value, initializer, linkage } = global;
   if (linkage === "extern_weak") return undefined;
   if (!initializer.isEmpty) return evaluate(emitter, initializer);
-  const storage = storageType(global);
+  const storage = storageType(emitter, global);
   if (storage && value instanceof DenseElementsAttr && llvm.isConstantOfType(value, type)) {
     const element = constants.splatElement(type, value);
     const parts = storage.body.map((part) => addon.splatConstant(types.of(part), element));
