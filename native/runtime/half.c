@@ -47,15 +47,35 @@ static uint16_t narrow(double value, int fractionBits) {
   return sign | (magnitude < infinity ? magnitude : infinity);
 }
 
+#ifdef __x86_64__
+typedef __float128 Quad;
+#else
+typedef long double Quad;
+#endif
+
+// Of the two doubles around `value`, the one whose last bit is set. Rounding that again is like rounding `value` itself.
+static double roundToOdd(Quad value) {
+  union {
+    double value;
+    uint64_t bits;
+  } nearest = {(double)value};
+  if (nearest.value != value && isfinite(nearest.value) && nearest.bits % 2 == 0)
+    nearest.bits += (nearest.value < value) == (value > 0) ? 1 : -1;
+  return nearest.value;
+}
+
 static float inRegister(uint16_t bits) { return (Single){.bits = bits}.value; }
 
 EXPORT float __truncsfbf2(float value) { return inRegister(narrow(value, BF16_FRACTION)); }
 EXPORT float __truncdfbf2(double value) { return inRegister(narrow(value, BF16_FRACTION)); }
+EXPORT float __trunctfbf2(Quad value) { return __truncdfbf2(roundToOdd(value)); }
 EXPORT float __extendbfsf2(float half) { return memrefWidenBF16((Single){half}.bits); }
 EXPORT float __truncsfhf2(float value) { return inRegister(narrow(value, F16_FRACTION)); }
 EXPORT float __extendhfsf2(float half) { return memrefWidenF16((Single){half}.bits); }
 
 #ifdef __x86_64__
+EXPORT float __truncxfbf2(long double value) { return __trunctfbf2(value); }
+
 // LLVM 14 keeps an f16 in an integer register.
 EXPORT uint16_t __gnu_f2h_ieee(float value) { return narrow(value, F16_FRACTION); }
 EXPORT float __gnu_h2f_ieee(uint16_t bits) { return memrefWidenF16(bits); }

@@ -1,4 +1,4 @@
-// What old versions of libLLVM would crash on or miscompile, spelt in a way that they get right.
+// What libLLVM, in its old versions above all, would crash on or miscompile, spelt in a way that they get right.
 import type native from "llvm-bindings";
 import { elementWidth, IntegerType, type Type, VectorType } from "../../ir/index.ts";
 import { llvmVersion } from "../library.ts";
@@ -28,12 +28,16 @@ export function byteOffset(
   }, start);
 }
 
-/** `llvm.maximum` or `llvm.minimum` as selects, if that is what `name` is and x86 has no code for it, as before LLVM 17. */
+/**
+ * `llvm.maximum` or `llvm.minimum` as selects, if that is what `name` is and x86 has no code for it: before LLVM 17, and
+ * in any version for `f80` and `f128`.
+ */
 export function expandExtremum(emitter: Emitter, name: string, args: readonly Typed[]): native.Value | undefined {
   const isMaximum = name === "llvm.maximum";
-  if ((!isMaximum && name !== "llvm.minimum") || llvmVersion() >= 17) return undefined;
-  const { builder: b, types } = emitter;
+  if (!isMaximum && name !== "llvm.minimum") return undefined;
   const [{ type, value: x }, { value: y }] = args;
+  if (llvmVersion() >= 17 && elementWidth(type) <= 64) return undefined;
+  const { builder: b, types } = emitter;
   const word = IntegerType.get(emitter.ir, elementWidth(type));
   const bits = types.of(type instanceof VectorType ? type.with({ elementType: word }) : word);
   // Equal operands differ at most in the sign of a zero.

@@ -1,5 +1,6 @@
 import {
   constantOf,
+  elementTypeOf,
   IntegerAttr,
   NO_MATCH,
   type RewritePattern,
@@ -92,7 +93,8 @@ function dropUnusedHighHalf(root: ops.ExtendedMultiplication): RewritePattern {
 
 /** The high half of `x * 1` is the sign of `x`. */
 const signedProductWithOne = rewritePattern(ops.MulSIExtendedOp, ({ op, lhs, rhs }, rewriter) => {
-  if (splatInteger(rhs) !== 1n) return NO_MATCH;
+  // `arith.extsi` cannot give an index.
+  if (splatInteger(rhs) !== 1n || elementTypeOf(lhs.type) === op.context.index) return NO_MATCH;
   const isNegative = rewriter.value(ops.CmpIOp, { predicate: "slt", lhs, rhs: constant(rewriter, lhs.type, 0) });
   rewriter.replace(op, [lhs, rewriter.value(ops.ExtSIOp, { in: isNegative, out: lhs.type })]);
 });

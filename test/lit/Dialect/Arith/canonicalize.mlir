@@ -101,3 +101,12 @@ func.func @own_operand() {
   %0 = arith.addi %0, %one : i32
   cf.br ^never
 }
+
+// No op extends a bit to an index.
+// CHECK-LABEL: @high_half_of_index
+// CHECK: arith.mulsi_extended
+func.func @high_half_of_index(%a: index) -> index {
+  %one = arith.constant 1 : index
+  %low, %high = arith.mulsi_extended %a, %one : index
+  return %high : index
+}
