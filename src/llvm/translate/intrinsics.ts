@@ -59,13 +59,23 @@ function argumentNamed(name: string, op: Operation, emitter: Emitter): Typed {
   return emitter.immediate(attribute.type, value);
 }
 
+/** The intrinsics that LLVM 14 has only for pointers in address space 0. */
+const IN_DEFAULT_SPACE = /^(masked\.(expandload|compressstore)|matrix\.column\.major\.(load|store))$/;
+
+function inDefaultSpace(argument: Typed, { builder, types, ir }: Emitter): Typed {
+  if (!(argument.type instanceof llvm.LLVMPointerType)) return argument;
+  const type = llvm.LLVMPointerType.get(ir);
+  return { type, value: builder.CreateAddrSpaceCast(argument.value, types.of(type)) };
+}
+
 /** Calls the current op's namesake, with `extra` arguments after its own. */
 function callNamesake(emitter: Emitter, ...extra: Typed[]): native.Value {
   const { op } = emitter;
   const name = op.name.slice(PREFIX.length);
-  const args =
+  const given =
     ARGUMENTS[name]?.split(" ").map((argument) => argumentNamed(argument, op, emitter)) ??
     op.operands.map((operand) => emitter.typed(operand));
+  const args = IN_DEFAULT_SPACE.test(name) ? given.map((argument) => inDefaultSpace(argument, emitter)) : given;
   const expansion = expandExtremum(emitter, `llvm.${name}`, args);
   if (expansion) return expansion;
   const call = emitter.intrinsic(`llvm.${NAMES[name] ?? name}`, op.results.at(0)?.type, [...args, ...extra]);

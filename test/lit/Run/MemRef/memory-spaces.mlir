@@ -36,5 +36,16 @@ func.func @main() {
       func.call @show(%scoped) : (memref<?xf32, 3>) -> ()
     }
   }
+
+  // CHECK-NEXT: ( 0, 1, 0, 2 )
+  // CHECK-NEXT: 2
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %odd = arith.constant dense<[false, true, false, true]> : vector<4xi1>
+  %zeros = arith.constant dense<0.0> : vector<4xf32>
+  %spread = vector.expandload %global[%c0], %odd, %zeros : memref<?xf32, 3>, vector<4xi1>, vector<4xf32> into vector<4xf32>
+  vector.print %spread : vector<4xf32>
+  vector.compressstore %stack[%c1], %odd, %spread : memref<?xf32, 3>, vector<4xi1>, vector<4xf32>
+  call @show(%stack) : (memref<?xf32, 3>) -> ()
   return
 }
