@@ -134,9 +134,6 @@ void addInstructions(Exports &exports) {
   exports.add("createVAArg", [](Builder *builder, llvm::Value *list, llvm::Type *type) {
     return builder->CreateVAArg(list, type);
   });
-  exports.add("createAlloca", [](Builder *builder, llvm::Type *type, llvm::Value *count, unsigned addressSpace) {
-    return builder->CreateAlloca(type, addressSpace, count);
-  });
   exports.add("createAssume", createAssume);
   exports.add("addDestination", [](llvm::IndirectBrInst *branch, llvm::BasicBlock *to) { branch->addDestination(to); });
   exports.add("inlineAsm", inlineAsm);

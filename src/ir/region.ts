@@ -69,7 +69,7 @@ export class Region {
     return this.contains(value.region);
   }
 
-  /** See `Operation.walk`. */
+  /** See `Operation.walk`. The walks repeat the loop of `forEachOp`, which would cost a closure for each region. */
   walk(visit: (op: Operation) => unknown): void {
     for (let block = this.first; block; block = block.next) {
       for (let op = block.first, next = op?.next; op; op = next, next = op?.next) op.walk(visit);

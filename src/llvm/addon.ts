@@ -93,7 +93,6 @@ interface Instructions {
   createShuffleVector(builder: llvm.IRBuilder, lhs: llvm.Value, rhs: llvm.Value, mask: readonly number[]): llvm.Value;
   createFreeze(builder: llvm.IRBuilder, value: llvm.Value): llvm.Value;
   createVAArg(builder: llvm.IRBuilder, list: llvm.Value, type: llvm.Type): llvm.Value;
-  createAlloca(builder: llvm.IRBuilder, type: llvm.Type, count: llvm.Value, addressSpace: number): llvm.Value;
   /** Calls `llvm.assume` with an operand bundle for each tag. */
   createAssume(
     builder: llvm.IRBuilder,

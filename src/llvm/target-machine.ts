@@ -66,7 +66,7 @@ function createTargetMachine(optLevel: OptLevel, cpu: string, largeData: boolean
   if (getTarget(triple, target, message)) throw new NativeError(takeMessage(message[0]));
   const codeModel = largeData && isX86 ? CODE_MODEL.large : CODE_MODEL.small;
   const overrides = X86_OVERRIDES.filter(([, since]) => isX86 && llvmVersion() >= since);
-  const tuned = [features, ...overrides.map(([features]) => features)].filter(Boolean).join(",");
+  const tuned = [features, ...overrides.map(([override]) => override)].filter(Boolean).join(",");
   const handle = create(target[0], triple, name, tuned, optLevel, RELOCATION_PIC, codeModel);
 
   const layout = createDataLayout(handle);

@@ -51,7 +51,7 @@ function translateGEP(gep: ViewOf<typeof llvm.GEPOp>, emitter: Emitter): native.
 export const memoryRules: readonly Rule[] = [
   rule(llvm.GEPOp, translateGEP),
   rule(llvm.AllocaOp, ({ elem_type, arraySize, alignment, res }, e) => {
-    const slot = e.addon.createAlloca(e.builder, e.types.sized(elem_type), e.value(arraySize), 0);
+    const slot = e.builder.CreateAlloca(e.types.sized(elem_type), e.value(arraySize));
     e.align(slot, alignment);
     // The bitcode of LLVM 14 does not record the address space of an `alloca`.
     return res.type.addressSpace === 0 ? slot : e.builder.CreateAddrSpaceCast(slot, e.types.of(res.type));

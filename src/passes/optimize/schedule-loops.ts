@@ -6,9 +6,9 @@ import { Dependences } from "./analysis/dependence.ts";
 import { LoopNest } from "./analysis/extract.ts";
 import { accessesIn, type Loop, type Node } from "./analysis/nest.ts";
 import { Copy } from "./emit/copy.ts";
-import { Guard, hasKnownExtent, needsGuard, withUnitStride } from "./emit/guard.ts";
+import { Guard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
 import { LoopEmitter } from "./emit/loops.ts";
-import { isLargeEnough } from "./emit/size-test.ts";
+import { isLargeAndSafe } from "./emit/size-test.ts";
 import { explainNest, remark } from "./explain.ts";
 import { TRANSFORMATIONS } from "./schedule/machine.ts";
 import { planNest } from "./schedule/planner.ts";
@@ -28,16 +28,6 @@ export const scheduleOptions = {
 
 type Options = OptionValues<typeof scheduleOptions>;
 
-/** `first && second()`, which spares a tiny nest the second test. */
-function andThen(b: Builder, first: Value, second: () => Value | undefined): Value {
-  return scf.buildIf(
-    b,
-    first,
-    () => [second() ?? first],
-    () => [first],
-  ).results[0];
-}
-
 /** Puts `schedule` in the place of the nest, which stays as the fallback if there is anything to test at run time. */
 function replaceNest(
   root: Loop,
@@ -56,9 +46,7 @@ function replaceNest(
     emitter.emit(schedule, { path: [], copies: [copy] });
     return op.results.map((result) => copy.lookup(result) ?? result);
   };
-  const isLarge = skipSmall ? isLargeEnough(b, root, schedule, emitter) : undefined;
-  const isSafe = (): Value | undefined => new Guard(b).condition(accesses);
-  const condition = isLarge && needsGuard(accesses) ? andThen(b, isLarge, isSafe) : (isLarge ?? isSafe());
+  const condition = skipSmall ? isLargeAndSafe(b, root, schedule, emitter) : new Guard(b).condition(accesses);
   const results = condition ? scf.buildIf(b, condition, emit, () => b.clone(op).results).results : emit();
   for (const result of op.results) result.replaceAllUsesWith(results[result.index]);
   op.erase();

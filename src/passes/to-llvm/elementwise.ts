@@ -22,6 +22,7 @@ import {
 } from "../../ir/index.ts";
 import { type ConversionPattern, type ConversionRewriter, convertedOperands } from "../conversion/index.ts";
 import { refuseHugeVectors } from "../vector/limit.ts";
+import { buildConstant, buildExtraction, buildInsertion, buildPoison } from "./plain-ops.ts";
 
 /** The positions of the innermost members of nested arrays, in order. Any other type has the one, empty position. */
 function rowPositions(type: Type): number[][] {
@@ -45,12 +46,10 @@ function mapRows(
   build: RowsBuilder,
 ): readonly Value[] {
   const rowTypes = resultTypes.map(rowType);
-  let results = resultTypes.map((res): Value => builder.value(llvm.PoisonOp, { res }));
+  let results = resultTypes.map((type) => buildPoison(builder, type));
   for (const position of rowPositions(resultTypes[0])) {
-    const rows = operands.map((container) => builder.value(llvm.ExtractValueOp, { container, position }));
-    results = build(builder, rows, rowTypes).map((value, i) =>
-      builder.value(llvm.InsertValueOp, { container: results[i], value, position }),
-    );
+    const rows = operands.map((container) => buildExtraction(builder, container, position));
+    results = build(builder, rows, rowTypes).map((value, i) => buildInsertion(builder, results[i], position, value));
   }
   return results;
 }
@@ -142,10 +141,10 @@ export function oneToOne(
 
 /** Builds a constant of an LLVM scalar or 1-D vector type, with `value` in each element. */
 export function splatConstant(builder: Builder, res: Type, value: number | bigint): Value {
-  return builder.value(llvm.ConstantOp, { value: numberAttr(res, value), res });
+  return buildConstant(builder, res, numberAttr(res, value));
 }
 
 /** The two members of the struct that an intrinsic gave. */
 export function unpackPair(builder: Builder, container: Value): Value[] {
-  return [0, 1].map((i) => builder.value(llvm.ExtractValueOp, { container, position: [i] }));
+  return [0, 1].map((i) => buildExtraction(builder, container, [i]));
 }

@@ -14,8 +14,9 @@ import { buildConstant, buildExtraction } from "./plain-ops.ts";
 
 /** `llvm.mlir.constant(4 : index) : i64`, where `type` is what `index` becomes. */
 export function indexConstant(builder: Builder, type: Type, number: number): Value {
-  const value = IntegerAttr.get(builder.context.index, number);
-  return sharedConstant(builder, type, number, () => buildConstant(builder, type, value));
+  return sharedConstant(builder, type, number, () =>
+    buildConstant(builder, type, IntegerAttr.get(builder.context.index, number)),
+  );
 }
 
 /** `llvm.mlir.constant(4 : i32) : i32` */

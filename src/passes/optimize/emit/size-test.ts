@@ -1,8 +1,9 @@
 // Schedules are planned for large sizes. Where the sizes are known only at run time, a tiny nest is better off as it was written.
 import * as arith from "../../../dialects/arith/index.ts";
+import * as scf from "../../../dialects/scf/index.ts";
 import { type Builder, constantOf, type Value } from "../../../ir/index.ts";
 import { accessesIn, boundsMention, countersOf, type Loop, loopsIn, type Node, stepsIn } from "../analysis/nest.ts";
-import { needsGuard } from "./guard.ts";
+import { Guard, needsGuard } from "./guard.ts";
 import type { LoopEmitter } from "./loops.ts";
 
 /** A plain nest runs so many iterations in the time that it takes to test for overlap, or to clear a buffer for packing. */
@@ -17,21 +18,31 @@ function isCountable(root: Loop): boolean {
 }
 
 /** Only packing is worth a fallback of its own, or a guess at the count. */
-function fewIterations(root: Loop, schedule: readonly Node[]): number | undefined {
+function fewIterations(root: Loop, schedule: readonly Node[], isGuarded: boolean): number | undefined {
   if (loopsIn(schedule).some((loop) => loop.buffers)) return FEW_ITERATIONS.packed;
-  return needsGuard(accessesIn([root])) && isCountable(root) ? FEW_ITERATIONS.guarded : undefined;
+  return isGuarded && isCountable(root) ? FEW_ITERATIONS.guarded : undefined;
 }
 
-/** Builds the test that the nest `root` has enough iterations to pay for `schedule`, if that is in doubt. */
-export function isLargeEnough(
+/** Builds the test that the nest `root` has enough iterations to pay for `schedule`, and only then the guard's. Absent if both are certain. */
+export function isLargeAndSafe(
   b: Builder,
   root: Loop,
   schedule: readonly Node[],
   emitter: LoopEmitter,
 ): Value | undefined {
-  const few = fewIterations(root, schedule);
-  if (few === undefined) return undefined;
+  const accesses = accessesIn([root]);
+  const isGuarded = needsGuard(accesses);
+  const isSafe = (): Value | undefined => new Guard(b).condition(accesses);
+  const few = fewIterations(root, schedule, isGuarded);
+  if (few === undefined) return isSafe();
   const iterations = emitter.iterations(root);
-  if (constantOf(iterations)) return undefined;
-  return b.value(arith.CmpIOp, { predicate: "sgt", lhs: iterations, rhs: arith.constantIndex(b, few) });
+  if (constantOf(iterations)) return isSafe();
+  const isLarge = b.value(arith.CmpIOp, { predicate: "sgt", lhs: iterations, rhs: arith.constantIndex(b, few) });
+  if (!isGuarded) return isLarge;
+  return scf.buildIf(
+    b,
+    isLarge,
+    () => [isSafe() ?? isLarge],
+    () => [isLarge],
+  ).results[0];
 }
