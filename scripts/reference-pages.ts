@@ -1,9 +1,10 @@
 // The pages of docs/reference, from the declarations of the ops and passes.
+
+import { standardDialects, standardPasses } from "../src/driver/standard.ts";
 import { Context, type Dialect, type OpInfo } from "../src/ir/index.ts";
-import { optionFlag } from "../src/passes/options.ts";
-import type { AnyPassDefinition } from "../src/passes/pass.ts";
-import { PassRegistry } from "../src/passes/registry.ts";
-import { standardDialects, standardPasses } from "../src/standard.ts";
+import { optionFlag, optionText } from "../src/passes/framework/options.ts";
+import type { AnyPassDefinition } from "../src/passes/framework/pass.ts";
+import { PassRegistry } from "../src/passes/framework/registry.ts";
 
 const NOTICE = "This page is generated from the declarations by `npm run reference`.";
 const MARKS = { single: "", optional: "?", defaulted: "?", variadic: "..." };
@@ -46,10 +47,10 @@ function dialectSection({ name, ops, types, attributes }: Dialect): string[] {
 }
 
 function passSection({ passName, summary, options }: AnyPassDefinition): string[] {
-  const rows = Object.entries(options).map(([key, { description, defaultValue, summary }]) => [
+  const rows = Object.entries(options).map(([key, option]) => [
     `\`${optionFlag(key)}\``,
     plain(description),
-    String(defaultValue) && `\`${defaultValue}\``,
+    optionText(option, option.defaultValue).replace(/.+/, "`$&`"),
     plain(summary),
   ]);
   return [

@@ -19,4 +19,4 @@ export * as vector from "./api/dialects/vector.ts";
 export * from "./api/ir.ts";
 export * from "./api/lowering.ts";
 export * from "./api/passes.ts";
-export { standardDialects, standardPasses } from "./standard.ts";
+export { standardDialects, standardPasses } from "./driver/standard.ts";

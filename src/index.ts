@@ -1,4 +1,7 @@
 // The package's entry point: all of core.ts, and native code. Nothing native is loaded until it is needed.
+
+export * from "./core.ts";
+export type { FaultKind } from "./dialects/checked/index.ts";
 export {
   type CompileOptions,
   compile,
@@ -6,11 +9,9 @@ export {
   type LLVMModuleOptions,
   type Source,
   toLLVMModule,
-} from "./compile.ts";
-export * from "./core.ts";
-export type { FaultKind } from "./dialects/checked/index.ts";
-export type { CompiledFunction, CompiledModule } from "./llvm/calls/compiled-module.ts";
-export type { FaultNote } from "./llvm/calls/fault.ts";
-export type { MemRefView } from "./llvm/calls/views.ts";
+} from "./driver/compile.ts";
+export { NativeError, NativeFault, ProgramFault } from "./driver/native-errors.ts";
+export type { CompiledFunction, CompiledModule } from "./host/compiled-module.ts";
+export type { FaultNote } from "./host/fault.ts";
+export type { MemRefView } from "./host/views.ts";
 export type { NativeSignature, Parameter } from "./llvm/signature.ts";
-export { NativeError, NativeFault, ProgramFault } from "./native-errors.ts";

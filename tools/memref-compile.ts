@@ -1,5 +1,5 @@
 import { parse, resolve } from "node:path";
-import { emit, type OutputFormat } from "../src/emit.ts";
+import { emit, type OutputFormat } from "../src/driver/emit.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { writeOutput } from "./cli/files.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";

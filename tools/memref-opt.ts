@@ -18,7 +18,7 @@ import {
   standardDialects,
   standardPasses,
   writeBytecode,
-} from "../src/tool-support.ts";
+} from "../src/driver/tool-support.ts";
 import { type CommandLine, type FlagValues, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, SPLIT_MARKER, sourceFileOf, splitInput, writeOutput } from "./cli/files.ts";
 import { attempt, report, runTool, tell, UsageError } from "./cli/report.ts";

@@ -1,5 +1,5 @@
-import { ProgramFault } from "../src/native-errors.ts";
-import { runProgram } from "../src/run.ts";
+import { ProgramFault } from "../src/driver/native-errors.ts";
+import { runProgram } from "../src/driver/run.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
 import { report, runTool } from "./cli/report.ts";

@@ -1,5 +1,5 @@
-import { Context, readModule, standardDialects } from "../src/tool-support.ts";
-import { NativeError, translateToText } from "../src/translate.ts";
+import { Context, readModule, standardDialects } from "../src/driver/tool-support.ts";
+import { NativeError, translateToText } from "../src/driver/translate.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, splitInput, writeOutput } from "./cli/files.ts";
 import { attempt, exitIfSilent, report, runTool, UsageError } from "./cli/report.ts";

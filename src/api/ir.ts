@@ -71,4 +71,4 @@ export {
   verify,
   writeBytecode,
 } from "../ir/index.ts";
-export { type ReadOptions, readModule } from "../read-module.ts";
+export { type ReadOptions, readModule } from "../ir/read-module.ts";

@@ -1,6 +1,6 @@
 // Public: patterns, conversions, passes and pipelines.
 export { NO_MATCH, type RewritePattern, Rewriter, rewritePattern } from "../ir/index.ts";
-export { funcTypeConversionPatterns } from "../passes/conversion/functions.ts";
+export { funcTypeConversionPatterns } from "../passes/expand/func/type-conversion.ts";
 export {
   applyConversion,
   type Conversion,
@@ -9,8 +9,8 @@ export {
   ConversionTarget,
   conversionPattern,
   TypeConverter,
-} from "../passes/conversion/index.ts";
-export { type IRPrintingOptions, PassTimer, printIRInstrumentation } from "../passes/instrumentation.ts";
+} from "../passes/framework/conversion/index.ts";
+export { type IRPrintingOptions, PassTimer, printIRInstrumentation } from "../passes/framework/instrumentation.ts";
 export {
   bigIntegerOption,
   booleanOption,
@@ -19,8 +19,8 @@ export {
   listOption,
   type PassOption,
   stringOption,
-} from "../passes/options.ts";
-export { type AnyPassDefinition, definePass, type Pass, type PassDefinition } from "../passes/pass.ts";
-export { type PassInstrumentation, PassManager, type RunOptions } from "../passes/pass-manager.ts";
-export { PassRegistry } from "../passes/registry.ts";
-export { applyPatternsGreedily, type GreedyOptions } from "../passes/rewrite/greedy.ts";
+} from "../passes/framework/options.ts";
+export { type AnyPassDefinition, definePass, type Pass, type PassDefinition } from "../passes/framework/pass.ts";
+export { type PassInstrumentation, PassManager, type RunOptions } from "../passes/framework/pass-manager.ts";
+export { PassRegistry } from "../passes/framework/registry.ts";
+export { applyPatternsGreedily, type GreedyOptions } from "../passes/framework/rewrite/greedy.ts";

@@ -1,7 +1,7 @@
 import type { Pointer } from "./ffi.ts";
-import { host } from "./host.ts";
 import { NativeError } from "./installation.ts";
 import { libLLVM, llvmVersion, takeMessage } from "./library.ts";
+import { host } from "./native-cpu.ts";
 
 /** `-O0` to `-O3`. */
 export type OptLevel = 0 | 1 | 2 | 3;

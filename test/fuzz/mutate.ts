@@ -1,4 +1,4 @@
-import { standardDialects } from "../../src/standard.ts";
+import { standardDialects } from "../../src/driver/standard.ts";
 import type { Random } from "./random.ts";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);

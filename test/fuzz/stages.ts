@@ -1,11 +1,12 @@
 // Takes one input through the compiler. Each stage may succeed or give a located error: all else is a fault.
+
+import { buildUnit } from "../../src/driver/pipeline.ts";
+import { standardDialects, standardPasses } from "../../src/driver/standard.ts";
 import { CompileError, Context, type Operation, print, verify, writeBytecode } from "../../src/ir/index.ts";
+import { readModule } from "../../src/ir/read-module.ts";
 import { consume, emitUnit } from "../../src/llvm/unit.ts";
-import { PassManager } from "../../src/passes/pass-manager.ts";
-import { PassRegistry } from "../../src/passes/registry.ts";
-import { buildUnit } from "../../src/pipeline.ts";
-import { readModule } from "../../src/read-module.ts";
-import { standardDialects, standardPasses } from "../../src/standard.ts";
+import { PassManager } from "../../src/passes/framework/pass-manager.ts";
+import { PassRegistry } from "../../src/passes/framework/registry.ts";
 import type { Random } from "./random.ts";
 
 const registry = new PassRegistry(standardPasses);

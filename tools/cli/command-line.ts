@@ -1,7 +1,7 @@
 import type { Options } from "yargs";
 import Parser from "yargs-parser";
 import packageJson from "../../package.json" with { type: "json" };
-import { didYouMean } from "../../src/tool-support.ts";
+import { didYouMean } from "../../src/driver/tool-support.ts";
 import { UsageError } from "./report.ts";
 
 /** One flag of a tool. A `list` may be repeated, and takes values with commas between them. */

@@ -1,6 +1,6 @@
 import { closeSync, openSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import { isBytecode, SourceFile } from "../../src/tool-support.ts";
+import { isBytecode, SourceFile } from "../../src/driver/tool-support.ts";
 import { tuneEngineFor } from "./engine.ts";
 import { UsageError } from "./report.ts";
 

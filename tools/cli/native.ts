@@ -1,8 +1,8 @@
 // What the tools that generate machine code have in common.
 
-import { NativeError, NativeFault } from "../../src/native-errors.ts";
-import { MOST_THREADS, type PipelineOptions } from "../../src/pipeline.ts";
-import { Context, type Operation, readModule, standardDialects } from "../../src/tool-support.ts";
+import { NativeError, NativeFault } from "../../src/driver/native-errors.ts";
+import { MOST_THREADS, type PipelineOptions } from "../../src/driver/pipeline.ts";
+import { Context, type Operation, readModule, standardDialects } from "../../src/driver/tool-support.ts";
 import type { FlagValues } from "./command-line.ts";
 import { readInput } from "./files.ts";
 import { report, UsageError } from "./report.ts";

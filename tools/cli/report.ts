@@ -1,5 +1,10 @@
 import { fstatSync } from "node:fs";
-import { CompileError, type Diagnostic, type DiagnosticStyle, renderDiagnostic } from "../../src/tool-support.ts";
+import {
+  CompileError,
+  type Diagnostic,
+  type DiagnosticStyle,
+  renderDiagnostic,
+} from "../../src/driver/tool-support.ts";
 
 /** A fault in how a tool was called, or in its surroundings: a bad flag, a missing file. */
 export class UsageError extends Error {}

@@ -6,7 +6,7 @@ import {
   type Dialect,
   standardDialects,
   standardPasses,
-} from "../../src/tool-support.ts";
+} from "../../src/driver/tool-support.ts";
 import { UsageError } from "../cli/report.ts";
 
 /** What some plugins export. */

@@ -10,7 +10,7 @@ import {
   type Value,
 } from "../../api/ir.ts";
 import { bigIntegerOption, definePass, type PassOption } from "../../api/passes.ts";
-import { ADDRESS_LIMIT, BumpAllocator, bufferBytes } from "../../passes/memory/allocator.ts";
+import { ADDRESS_LIMIT, BumpAllocator, bufferBytes } from "../../passes/optimize/memory/allocator.ts";
 import * as tt from "../tt/index.ts";
 
 interface Memory {

@@ -15,7 +15,7 @@ import {
   Value,
   type View,
 } from "../../ir/index.ts";
-import { IndexArithmetic } from "../memref/index-arithmetic.ts";
+import { IndexArithmetic } from "../expand/memref/index-arithmetic.ts";
 
 /** An `i1`, or its value if that is known already. */
 export type Condition = boolean | Value;

@@ -2,7 +2,7 @@
 import * as memref from "../../dialects/memref/index.ts";
 import type { Mixed } from "../../dialects/mixed-values.ts";
 import { isScalarType, type MemRefType, powerOfTwoCeiling, type Type, type Value } from "../../ir/index.ts";
-import { metadataOf } from "../memref/strided-metadata.ts";
+import { metadataOf } from "../expand/memref/strided-metadata.ts";
 import { nominalSize } from "../to-llvm/memref/heap.ts";
 import type { Checker } from "./checker.ts";
 

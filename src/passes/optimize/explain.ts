@@ -1,7 +1,7 @@
 import { count, type Diagnostic, noteAt, type Operation, type Value } from "../../ir/index.ts";
-import type { Conflict } from "./analysis/dependence.ts";
-import { whyNotOnVectors } from "./analysis/lanes.ts";
-import { countersOf, isLoop, type Loop, loopsIn, type Node } from "./analysis/nest.ts";
+import type { Conflict } from "../analysis/loops/dependence.ts";
+import { countersOf, isLoop, type Loop, loopsIn, type Node } from "../analysis/loops/nest.ts";
+import { whyNotOnVectors } from "./schedule/lanes.ts";
 import type { Planning } from "./schedule/register-tiles.ts";
 
 /** A remark at a loop. */

@@ -1,6 +1,6 @@
 import * as arith from "../../dialects/arith/index.ts";
 import type { Operation } from "../../ir/index.ts";
-import { definePass } from "../pass.ts";
+import { definePass } from "../framework/pass.ts";
 
 /** The liberties that an op allows; none if it has no such flags. */
 export function fastMathOf(op: Operation): arith.FastMathFlags {

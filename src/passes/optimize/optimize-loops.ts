@@ -1,11 +1,11 @@
-import { lowerAffine } from "../affine/lower-affine.ts";
-import { scfForallToParallel } from "../loops/forall.ts";
-import { convertLinalgToLoops } from "../loops/linalg-to-loops.ts";
-import { definePass } from "../pass.ts";
-import { canonicalize } from "../transforms/canonicalize.ts";
-import { cse } from "../transforms/cse.ts";
-import { loopInvariantCodeMotion } from "../transforms/licm.ts";
-import { promoteScalars } from "./promote-scalars.ts";
+import { lowerAffine } from "../expand/affine/lower-affine.ts";
+import { convertLinalgToLoops } from "../expand/linalg/to-loops.ts";
+import { scfForallToParallel } from "../expand/scf/forall.ts";
+import { definePass } from "../framework/pass.ts";
+import { canonicalize } from "../simplify/canonicalize.ts";
+import { cse } from "../simplify/cse.ts";
+import { loopInvariantCodeMotion } from "../simplify/licm.ts";
+import { promoteScalars } from "../simplify/promote-scalars.ts";
 import { scheduleLoops, scheduleOptions } from "./schedule-loops.ts";
 
 export const optimizeLoops = definePass("optimize-loops", {

@@ -1,10 +1,10 @@
 import * as scf from "../../dialects/scf/index.ts";
 import { Builder, noteAt, type Operation, SKIP, type Value } from "../../ir/index.ts";
-import { booleanOption, choiceOption, integerOption, listOption, type OptionValues } from "../options.ts";
-import { definePass } from "../pass.ts";
-import { Dependences } from "./analysis/dependence.ts";
-import { LoopNest } from "./analysis/extract.ts";
-import { accessesIn, type Loop, type Node } from "./analysis/nest.ts";
+import { Dependences } from "../analysis/loops/dependence.ts";
+import { LoopNest } from "../analysis/loops/extract.ts";
+import { accessesIn, type Loop, type Node } from "../analysis/loops/nest.ts";
+import { booleanOption, choiceOption, integerOption, listOption, type OptionValues } from "../framework/options.ts";
+import { definePass } from "../framework/pass.ts";
 import { Copy } from "./emit/copy.ts";
 import { Guard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
 import { LoopEmitter } from "./emit/loops.ts";

@@ -6,7 +6,7 @@
 import * as memref from "../../dialects/memref/index.ts";
 import * as scf from "../../dialects/scf/index.ts";
 import { Builder, DYNAMIC, MemRefType, type ViewOf } from "../../ir/index.ts";
-import { definePass } from "../pass.ts";
+import { definePass } from "../framework/pass.ts";
 import { Guard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
 
 /** Shorter rows do not repay the test. */

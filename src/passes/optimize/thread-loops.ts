@@ -14,10 +14,10 @@ import {
   VectorType,
   type ViewOf,
 } from "../../ir/index.ts";
-import { lowerAffine } from "../affine/lower-affine.ts";
-import { scfForallToParallel } from "../loops/forall.ts";
-import { booleanOption, integerOption, type OptionValues } from "../options.ts";
-import { definePass } from "../pass.ts";
+import { lowerAffine } from "../expand/affine/lower-affine.ts";
+import { scfForallToParallel } from "../expand/scf/forall.ts";
+import { booleanOption, integerOption, type OptionValues } from "../framework/options.ts";
+import { definePass } from "../framework/pass.ts";
 import { LLVMTypeConverter } from "../to-llvm/type-converter.ts";
 import { remark } from "./explain.ts";
 import { uncapturable } from "./threads/captures.ts";

@@ -11,9 +11,9 @@ import {
   type Value,
   withElementType,
 } from "../../ir/index.ts";
-import { roundedDivisionPatterns } from "../arith/division.ts";
-import { type ConversionPattern, conversionPattern } from "../conversion/index.ts";
-import { refuseHugeVectors } from "../vector/limit.ts";
+import { roundedDivisionPatterns } from "../expand/arith/division.ts";
+import { type ConversionPattern, conversionPattern } from "../framework/conversion/index.ts";
+import { refuseHugeVectors } from "../framework/rewrite/vector-limit.ts";
 import { elementwise, oneToOne, splatConstant, unpackPair } from "./elementwise.ts";
 import { resizeInteger } from "./instructions.ts";
 

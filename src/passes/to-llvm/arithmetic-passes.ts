@@ -1,12 +1,12 @@
 // The passes that lower arith, math, index and ub, and what `--lower-to-llvm` adds to their patterns.
 import * as math from "../../dialects/math/index.ts";
 import { NO_MATCH } from "../../ir/index.ts";
-import { floatEmulationPatterns } from "../arith/emulation.ts";
-import { mathExpansionPatterns } from "../math/expand.ts";
-import { libmCall } from "../math/to-libm.ts";
-import { booleanOption } from "../options.ts";
-import { definePass } from "../pass.ts";
+import { mathExpansionPatterns } from "../expand/math/expand.ts";
+import { libmCall } from "../expand/math/to-libm.ts";
+import { booleanOption } from "../framework/options.ts";
+import { definePass } from "../framework/pass.ts";
 import { arithToLLVMPatterns } from "./arith.ts";
+import { floatEmulationPatterns } from "./float-emulation.ts";
 import { indexToLLVMPatterns, safeIndexDivisionPatterns } from "./index-ops.ts";
 import { isLean } from "./lean.ts";
 import { mathToLLVMPatterns } from "./math.ts";

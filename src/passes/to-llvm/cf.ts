@@ -1,8 +1,8 @@
 import * as cf from "../../dialects/cf/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { type Block, DenseElementsAttr, NO_MATCH, type Operation } from "../../ir/index.ts";
-import { ConversionTarget } from "../conversion/index.ts";
-import { definePass } from "../pass.ts";
+import { ConversionTarget } from "../framework/conversion/index.ts";
+import { definePass } from "../framework/pass.ts";
 import { splitBlock } from "./blocks.ts";
 import { callFunction, stringConstant } from "./declarations.ts";
 import { applyLLVMPatterns, indexBitwidth, type LLVMPattern, type LLVMRewriter, llvmPattern } from "./pattern.ts";

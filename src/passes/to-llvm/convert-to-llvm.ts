@@ -1,7 +1,7 @@
 import { CompileError, didYouMean, errorAt } from "../../ir/index.ts";
-import { booleanOption, IGNORED, listOption, stringOption } from "../options.ts";
-import { definePass } from "../pass.ts";
-import { expandVectorOpsWithoutLoops } from "../vector/passes.ts";
+import { expandVectorOpsWithoutLoops } from "../expand/vector/passes.ts";
+import { booleanOption, IGNORED, listOption, stringOption } from "../framework/options.ts";
+import { definePass } from "../framework/pass.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
 import { applyLLVMPatterns } from "./pattern.ts";
 

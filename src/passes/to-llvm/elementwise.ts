@@ -20,8 +20,8 @@ import {
   Value,
   type View,
 } from "../../ir/index.ts";
-import { type ConversionPattern, type ConversionRewriter, convertedOperands } from "../conversion/index.ts";
-import { refuseHugeVectors } from "../vector/limit.ts";
+import { type ConversionPattern, type ConversionRewriter, convertedOperands } from "../framework/conversion/index.ts";
+import { refuseHugeVectors } from "../framework/rewrite/vector-limit.ts";
 import { buildConstant, buildExtraction, buildInsertion, buildPoison } from "./plain-ops.ts";
 
 /** The positions of the innermost members of nested arrays, in order. Any other type has the one, empty position. */

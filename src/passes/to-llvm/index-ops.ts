@@ -2,7 +2,7 @@ import * as arith from "../../dialects/arith/index.ts";
 import * as index from "../../dialects/index-ops/index.ts";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { type Builder, elementWidth, type OpInfo, rewritePattern, type Value } from "../../ir/index.ts";
-import type { ConversionPattern } from "../conversion/index.ts";
+import type { ConversionPattern } from "../framework/conversion/index.ts";
 import { elementwise, oneToOne, splatConstant } from "./elementwise.ts";
 import { resizeInteger } from "./instructions.ts";
 

@@ -1,7 +1,7 @@
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import { type OpInfo, VectorType } from "../../ir/index.ts";
-import type { ConversionPattern } from "../conversion/index.ts";
+import type { ConversionPattern } from "../framework/conversion/index.ts";
 import { elementwise, oneToOne, splatConstant, unpackPair } from "./elementwise.ts";
 
 /** The masks of `llvm.is.fpclass`, which have a bit for each sign or kind. */

@@ -19,10 +19,10 @@ import {
   type ConversionRewriter,
   ConversionTarget,
   conversionPattern,
-} from "../conversion/index.ts";
-import { integerOption, type PassOption } from "../options.ts";
-import { definePass, type PassDefinition } from "../pass.ts";
-import { refuseHugeVectors } from "../vector/limit.ts";
+} from "../framework/conversion/index.ts";
+import { integerOption, type PassOption } from "../framework/options.ts";
+import { definePass, type PassDefinition } from "../framework/pass.ts";
+import { refuseHugeVectors } from "../framework/rewrite/vector-limit.ts";
 import { markLean } from "./lean.ts";
 import { withBoundedStack } from "./stack-slots.ts";
 import { type LLVMLoweringOptions, LLVMTypeConverter } from "./type-converter.ts";

@@ -11,7 +11,7 @@ import {
   type Value,
   type ViewOf,
 } from "../../ir/index.ts";
-import { unrealizedCast } from "../conversion/index.ts";
+import { unrealizedCast } from "../framework/conversion/index.ts";
 import { indexConstant } from "./instructions.ts";
 import { isLean, knownInteger } from "./lean.ts";
 import { SlotLifetimes } from "./slot-lifetimes.ts";

@@ -18,7 +18,7 @@ import {
   type Value,
   VectorType,
 } from "../../ir/index.ts";
-import { TypeConverter, unrealizedCast } from "../conversion/index.ts";
+import { TypeConverter, unrealizedCast } from "../framework/conversion/index.ts";
 import { MemRefDescriptor } from "./descriptor.ts";
 import { loweringsIn } from "./dialect-interface.ts";
 import { UnrankedMemRefDescriptor } from "./unranked-descriptor.ts";

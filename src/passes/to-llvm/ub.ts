@@ -1,7 +1,7 @@
 import * as llvm from "../../dialects/llvm/index.ts";
 import * as ub from "../../dialects/ub/index.ts";
 import { NO_MATCH } from "../../ir/index.ts";
-import { type ConversionPattern, conversionPattern } from "../conversion/index.ts";
+import { type ConversionPattern, conversionPattern } from "../framework/conversion/index.ts";
 
 const lowerPoison = conversionPattern(ub.PoisonOp, ({ op, result }, _, rewriter) => {
   const res = rewriter.converter.convertType(result.type);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { referencePages } from "../../../scripts/reference-pages.ts";
-import { standardDialects } from "../../../src/standard.ts";
+import { standardDialects } from "../../../src/driver/standard.ts";
 
 const root = new URL("../../../", import.meta.url);
 const read = (path) => readFileSync(new URL(path, root), "utf8");

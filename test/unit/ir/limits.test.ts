@@ -1,12 +1,12 @@
 // Inputs at and past the limits in docs/limits.md. Nothing is timed: a fault here shows as an overflow or a hang.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { standardDialects } from "../../../src/driver/standard.ts";
 import { Context, type Operation, parseModule, print } from "../../../src/ir/index.ts";
 import { insertChecks } from "../../../src/passes/checked/passes.ts";
+import { PassManager } from "../../../src/passes/framework/pass-manager.ts";
 import { optimizeLoops } from "../../../src/passes/optimize/optimize-loops.ts";
-import { PassManager } from "../../../src/passes/pass-manager.ts";
 import { lowerToLLVM } from "../../../src/passes/to-llvm/lower-to-llvm.ts";
-import { standardDialects } from "../../../src/standard.ts";
 
 const lines = (count: number, line: (i: number) => string, separator = "\n") =>
   Array.from({ length: count }, (_, i) => line(i)).join(separator);

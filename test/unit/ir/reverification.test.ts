@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { standardDialects } from "../../../src/driver/standard.ts";
 import { Context, DenseArrayAttr, type Operation, parseModule, verify } from "../../../src/ir/index.ts";
-import { standardDialects } from "../../../src/standard.ts";
 
 const SOURCE = `
 llvm.func @f(%pair: !llvm.struct<(i64, f32)>, %n: i64, %x: f32) {

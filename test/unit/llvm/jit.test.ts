@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { generateCode } from "../../../src/llvm/codegen.ts";
 import { loadKoffi } from "../../../src/llvm/ffi.ts";
-import { host } from "../../../src/llvm/host.ts";
 import { llvmVersion } from "../../../src/llvm/library.ts";
+import { host } from "../../../src/llvm/native-cpu.ts";
 import { targetMachine } from "../../../src/llvm/target-machine.ts";
 import { addon, callable, external, llvm, newModule } from "./building.ts";
 

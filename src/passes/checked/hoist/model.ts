@@ -8,8 +8,8 @@ import * as memref from "../../../dialects/memref/index.ts";
 import { knownConstant, type Mixed } from "../../../dialects/mixed-values.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import { BlockArgument, type Operation, type Value } from "../../../ir/index.ts";
-import type { Constraints } from "../../optimize/analysis/constraints.ts";
-import { Linear } from "../../optimize/analysis/linear.ts";
+import type { Constraints } from "../../analysis/constraints.ts";
+import { Linear } from "../../analysis/linear.ts";
 import type { Condition, Logic } from "../checker.ts";
 
 const LARGEST = { factor: 2 ** 30, parameter: 2 ** 40, sum: 2 ** 62 };

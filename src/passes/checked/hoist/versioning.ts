@@ -16,9 +16,9 @@ import {
   type Operation,
   SKIP,
 } from "../../../ir/index.ts";
-import { scfForallToParallel } from "../../loops/forall.ts";
-import { cse } from "../../transforms/cse.ts";
-import { loopInvariantCodeMotion } from "../../transforms/licm.ts";
+import { scfForallToParallel } from "../../expand/scf/forall.ts";
+import { cse } from "../../simplify/cse.ts";
+import { loopInvariantCodeMotion } from "../../simplify/licm.ts";
 import { Prover, type Test } from "./prover.ts";
 
 function isLoop(op: Operation): boolean {

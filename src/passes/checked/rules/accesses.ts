@@ -14,8 +14,8 @@ import {
   type Value,
   VectorType,
 } from "../../../ir/index.ts";
-import { expandAffineMap } from "../../affine/expand-expr.ts";
-import { reshape } from "../../vector/rows.ts";
+import { expandAffineMap } from "../../expand/affine/expand-expr.ts";
+import { reshape } from "../../expand/vector/rows.ts";
 import { type Checker, message, type Rule, rule } from "../checker.ts";
 
 interface Address {

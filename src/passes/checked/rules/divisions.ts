@@ -4,7 +4,7 @@ import * as index from "../../../dialects/index-ops/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as vector from "../../../dialects/vector/index.ts";
 import { IntegerType, type Operation, type Value, VectorType } from "../../../ir/index.ts";
-import { reshape } from "../../vector/rows.ts";
+import { reshape } from "../../expand/vector/rows.ts";
 import { type Checker, message, type Rule } from "../checker.ts";
 
 function differs({ b }: Checker, lhs: Value, number: bigint): Value {

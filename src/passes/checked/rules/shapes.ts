@@ -12,8 +12,8 @@ import {
   type Value,
   type ViewOf,
 } from "../../../ir/index.ts";
-import { expandAffineMap } from "../../affine/expand-expr.ts";
-import { metadataOf } from "../../memref/strided-metadata.ts";
+import { expandAffineMap } from "../../expand/affine/expand-expr.ts";
+import { metadataOf } from "../../expand/memref/strided-metadata.ts";
 import { type Checker, message, type Rule, rule } from "../checker.ts";
 import { bytesOf, elementBytes } from "../extent.ts";
 

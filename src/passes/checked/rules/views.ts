@@ -3,7 +3,7 @@ import * as memref from "../../../dialects/memref/index.ts";
 import { type Mixed, mergeMixed } from "../../../dialects/mixed-values.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import { InsertionPoint, MemRefType, type Value, type ViewOf } from "../../../ir/index.ts";
-import { metadataOf } from "../../memref/strided-metadata.ts";
+import { metadataOf } from "../../expand/memref/strided-metadata.ts";
 import { type Checker, type Condition, message, type Rule, rule } from "../checker.ts";
 import { bytesOf, elementBytes, endOf, reachOf } from "../extent.ts";
 

@@ -1,5 +1,5 @@
 import type { Value } from "../../../ir/index.ts";
-import type { Access } from "../analysis/nest.ts";
+import type { Access } from "../../analysis/loops/nest.ts";
 
 /** A variable that lives in a register. Its value is whatever the code emitted so far leaves in it. */
 export interface Cell {

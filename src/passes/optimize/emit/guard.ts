@@ -14,7 +14,7 @@ import {
   type Value,
   type ViewOf,
 } from "../../../ir/index.ts";
-import type { Access } from "../analysis/nest.ts";
+import type { Access } from "../../analysis/loops/nest.ts";
 
 type MemRef = Value<MemRefType>;
 type Touch = Pick<Access, "kind" | "memref">;

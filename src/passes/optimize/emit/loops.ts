@@ -2,12 +2,12 @@ import * as arith from "../../../dialects/arith/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import type { Builder, MemRefType, Value } from "../../../ir/index.ts";
-import { type Constraints, normalize } from "../analysis/constraints.ts";
-import { canMask } from "../analysis/lanes.ts";
-import { Linear } from "../analysis/linear.ts";
-import { type Access, accessesIn, boundsMention, isLoop, type Loop, type Node } from "../analysis/nest.ts";
-import { findPromotion } from "../analysis/registers.ts";
+import { type Constraints, normalize } from "../../analysis/constraints.ts";
+import { Linear } from "../../analysis/linear.ts";
+import { type Access, accessesIn, boundsMention, isLoop, type Loop, type Node } from "../../analysis/loops/nest.ts";
+import { canMask } from "../schedule/lanes.ts";
 import type { Planning } from "../schedule/register-tiles.ts";
+import { findPromotion } from "../schedule/registers.ts";
 import { type Cell, Copy } from "./copy.ts";
 import { StatementEmitter } from "./statements.ts";
 

@@ -2,7 +2,15 @@
 import * as arith from "../../../dialects/arith/index.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import { type Builder, constantOf, type Value } from "../../../ir/index.ts";
-import { accessesIn, boundsMention, countersOf, type Loop, loopsIn, type Node, stepsIn } from "../analysis/nest.ts";
+import {
+  accessesIn,
+  boundsMention,
+  countersOf,
+  type Loop,
+  loopsIn,
+  type Node,
+  stepsIn,
+} from "../../analysis/loops/nest.ts";
 import { Guard, needsGuard } from "./guard.ts";
 import type { LoopEmitter } from "./loops.ts";
 

@@ -10,10 +10,10 @@ import {
   type Value,
   VectorType,
 } from "../../../ir/index.ts";
-import type { LoopNest } from "../analysis/extract.ts";
-import { spreadOf, stepOf } from "../analysis/lanes.ts";
-import type { Linear } from "../analysis/linear.ts";
-import { type Access, inputsOf, type Statement } from "../analysis/nest.ts";
+import type { Linear } from "../../analysis/linear.ts";
+import type { LoopNest } from "../../analysis/loops/extract.ts";
+import { type Access, inputsOf, type Statement } from "../../analysis/loops/nest.ts";
+import { spreadOf, stepOf } from "../schedule/lanes.ts";
 import type { Copy, Lanes } from "./copy.ts";
 
 const isVector = (value: Value): boolean => value.type instanceof VectorType;

@@ -1,8 +1,8 @@
 // Reorders and tiles perfectly nested loops. The new bounds come from eliminating counters, innermost first.
 import { Value } from "../../../ir/index.ts";
-import { type Constraints, eliminate, implies, normalize } from "../analysis/constraints.ts";
-import { Linear } from "../analysis/linear.ts";
-import { boundsOf, type Loop, type Node, perfectNest } from "../analysis/nest.ts";
+import { type Constraints, eliminate, implies, normalize } from "../../analysis/constraints.ts";
+import { Linear } from "../../analysis/linear.ts";
+import { boundsOf, type Loop, type Node, perfectNest } from "../../analysis/loops/nest.ts";
 
 /** The perfectly nested loops, from `loop` down, whose order is ours to choose as far as their form goes. */
 export function bandAt(loop: Loop): Loop[] {

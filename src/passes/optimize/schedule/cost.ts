@@ -2,8 +2,7 @@
 import * as arith from "../../../dialects/arith/index.ts";
 import * as math from "../../../dialects/math/index.ts";
 import { FloatType, type Operation, type OpInfo, type Value } from "../../../ir/index.ts";
-import type { Dependences } from "../analysis/dependence.ts";
-import { elementSize, spreadOf, stepOf } from "../analysis/lanes.ts";
+import type { Dependences } from "../../analysis/loops/dependence.ts";
 import {
   type Access,
   accessesIn,
@@ -16,7 +15,8 @@ import {
   sameElement,
   stepsIn,
   variesWith,
-} from "../analysis/nest.ts";
+} from "../../analysis/loops/nest.ts";
+import { elementSize, spreadOf, stepOf } from "./lanes.ts";
 import type { Machine } from "./machine.ts";
 
 const LINE_SIZE = 64;

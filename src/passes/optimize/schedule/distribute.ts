@@ -1,6 +1,6 @@
 import type { Value } from "../../../ir/index.ts";
-import { type Dependences, sameIteration } from "../analysis/dependence.ts";
-import { accessesIn, isLoop, type Loop, type Node, valuesUsedIn } from "../analysis/nest.ts";
+import { type Dependences, sameIteration } from "../../analysis/loops/dependence.ts";
+import { accessesIn, isLoop, type Loop, type Node, valuesUsedIn } from "../../analysis/loops/nest.ts";
 
 function definedBy(node: Node): Value[] {
   return isLoop(node) ? node.carried.map(({ result }) => result) : node.steps.flatMap(({ op }) => op.results);

@@ -1,7 +1,6 @@
 import { MemRefType, Value } from "../../../ir/index.ts";
-import { type Constraints, eliminate } from "../analysis/constraints.ts";
-import { spreadOf } from "../analysis/lanes.ts";
-import { Linear } from "../analysis/linear.ts";
+import { type Constraints, eliminate } from "../../analysis/constraints.ts";
+import { Linear } from "../../analysis/linear.ts";
 import {
   type Access,
   accessesIn,
@@ -11,8 +10,9 @@ import {
   sameElement,
   stepsIn,
   variesWith,
-} from "../analysis/nest.ts";
+} from "../../analysis/loops/nest.ts";
 import { scan } from "./band.ts";
+import { spreadOf } from "./lanes.ts";
 
 /** A tile of a contraction, `for row, column, depth: ... b[depth, column] ...`, whose `b` is the same for all rows. */
 export interface Panel {

@@ -1,6 +1,5 @@
 import * as scf from "../../../dialects/scf/index.ts";
 import { IntegerType, type Value } from "../../../ir/index.ts";
-import { spreadOf, storesWithGaps, whyNotOnVectors } from "../analysis/lanes.ts";
 import {
   accessesIn,
   boundsMention,
@@ -11,10 +10,11 @@ import {
   loopsIn,
   type Node,
   variesWith,
-} from "../analysis/nest.ts";
+} from "../../analysis/loops/nest.ts";
 import { bandAt } from "./band.ts";
 import { CostModel } from "./cost.ts";
 import { distributeDeeply } from "./distribute.ts";
+import { spreadOf, storesWithGaps, whyNotOnVectors } from "./lanes.ts";
 import { NARROW_VECTOR_SIZE } from "./machine.ts";
 import { arrangements, liveRegisters, type Planning } from "./register-tiles.ts";
 import { splitAtPivot, splitOffTriangles } from "./split.ts";

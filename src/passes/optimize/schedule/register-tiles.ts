@@ -1,9 +1,8 @@
 // Schedules that give one loop of a band, the column, to the lanes of vectors, and perhaps unroll and jam another, the row.
 // The loops along which the results stay put, the depth, go innermost, so that a block of results lives in registers.
 import type { Value } from "../../../ir/index.ts";
-import type { Dependences } from "../analysis/dependence.ts";
-import type { LoopNest } from "../analysis/extract.ts";
-import { canMask, elementSize, spreadOf, whyNotOnVectors } from "../analysis/lanes.ts";
+import type { Dependences } from "../../analysis/loops/dependence.ts";
+import type { LoopNest } from "../../analysis/loops/extract.ts";
 import {
   accessesIn,
   boundsMention,
@@ -14,8 +13,9 @@ import {
   type Node,
   perfectNest,
   variesWith,
-} from "../analysis/nest.ts";
+} from "../../analysis/loops/nest.ts";
 import { iterationSpace, scan, tileLoop } from "./band.ts";
+import { canMask, elementSize, spreadOf, whyNotOnVectors } from "./lanes.ts";
 import type { Machine, Transformation } from "./machine.ts";
 import { pack, packableLoads } from "./packing.ts";
 import { onVectors, streaming } from "./vectors.ts";

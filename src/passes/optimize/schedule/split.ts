@@ -1,8 +1,8 @@
 // Cuts a loop's range into parts, so that a dependence that holds in only some of its iterations leaves the others free.
 import { Value } from "../../../ir/index.ts";
-import type { Dependences } from "../analysis/dependence.ts";
-import { Linear } from "../analysis/linear.ts";
-import { boundsMention, boundsOf, isLoop, type Loop, mapAccesses, variesWith } from "../analysis/nest.ts";
+import { Linear } from "../../analysis/linear.ts";
+import type { Dependences } from "../../analysis/loops/dependence.ts";
+import { boundsMention, boundsOf, isLoop, type Loop, mapAccesses, variesWith } from "../../analysis/loops/nest.ts";
 import { distribute } from "./distribute.ts";
 
 /** The iterations of `loop` that also lie within these bounds. */

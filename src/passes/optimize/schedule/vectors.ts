@@ -1,6 +1,7 @@
 // How wide a loop's vectors are, and how many it takes at a time.
-import { elementSize, type Spread, spreadOf } from "../analysis/lanes.ts";
-import { type Access, accessesIn, type Loop, type Node, stepsIn, variesWith } from "../analysis/nest.ts";
+
+import { type Access, accessesIn, type Loop, type Node, stepsIn, variesWith } from "../../analysis/loops/nest.ts";
+import { elementSize, type Spread, spreadOf } from "./lanes.ts";
 import { type Machine, NARROW_VECTOR_SIZE } from "./machine.ts";
 
 const MOST_LANES = 32;

@@ -14,7 +14,7 @@ import {
   type Use,
   type Value,
 } from "../../../ir/index.ts";
-import { unrealizedCast } from "../../conversion/index.ts";
+import { unrealizedCast } from "../../framework/conversion/index.ts";
 import type { LLVMTypeConverter } from "../../to-llvm/type-converter.ts";
 
 /** The uses, by `root` and the ops inside it, of values that are defined outside it and pass `test`. */

@@ -12,7 +12,7 @@ import {
   type Value,
   type ViewOf,
 } from "../../../ir/index.ts";
-import { definePass } from "../../pass.ts";
+import { definePass } from "../../framework/pass.ts";
 import { alloca, indexConstant, load, store } from "../instructions.ts";
 import type { LLVMRewriter } from "../pattern.ts";
 import { C_WRAPPER_PREFIX } from "../slot-lifetimes.ts";

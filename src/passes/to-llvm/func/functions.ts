@@ -21,7 +21,7 @@ import {
   type Value,
   type ViewOf,
 } from "../../../ir/index.ts";
-import { refuseHugeVector } from "../../vector/limit.ts";
+import { refuseHugeVector } from "../../framework/rewrite/vector-limit.ts";
 import { convertBlockArguments } from "../cf.ts";
 import { offsetPointer, subtract } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";

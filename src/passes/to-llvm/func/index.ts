@@ -1,5 +1,5 @@
-import { booleanOption, type PassOption } from "../../options.ts";
-import { definePass } from "../../pass.ts";
+import { booleanOption, type PassOption } from "../../framework/options.ts";
+import { definePass } from "../../framework/pass.ts";
 import { applyLLVMPatterns, indexBitwidth, type LLVMPattern } from "../pattern.ts";
 import { lowerCall, lowerCallIndirect, lowerConstant, lowerReturn } from "./calls.ts";
 import { lowerFunc } from "./functions.ts";

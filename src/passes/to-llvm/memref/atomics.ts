@@ -11,7 +11,7 @@ import {
   type Type,
   type Value,
 } from "../../../ir/index.ts";
-import { unrealizedCast } from "../../conversion/index.ts";
+import { unrealizedCast } from "../../framework/conversion/index.ts";
 import { elementAddress } from "../addressing.ts";
 import { blockBefore, splitBlock, whileLoop } from "../blocks.ts";
 import { sharedVariable } from "../declarations.ts";

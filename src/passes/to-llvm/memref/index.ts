@@ -1,5 +1,5 @@
-import { booleanOption } from "../../options.ts";
-import { definePass } from "../../pass.ts";
+import { booleanOption } from "../../framework/options.ts";
+import { definePass } from "../../framework/pass.ts";
 import { applyLLVMPatterns, indexBitwidth, type LLVMPattern } from "../pattern.ts";
 import { lowerLoad, lowerPrefetch, lowerStore } from "./access.ts";
 import { lowerAlloc, lowerAlloca, lowerAllocaScope, lowerDealloc } from "./allocation.ts";

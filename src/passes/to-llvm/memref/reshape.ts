@@ -1,7 +1,7 @@
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import { DYNAMIC, IndexType, MemRefType, type UnrankedMemRefType, type Value, type ViewOf } from "../../../ir/index.ts";
-import { unrealizedCast } from "../../conversion/index.ts";
+import { unrealizedCast } from "../../framework/conversion/index.ts";
 import { elementAddress } from "../addressing.ts";
 import { whileLoop } from "../blocks.ts";
 import { MemRefDescriptor } from "../descriptor.ts";

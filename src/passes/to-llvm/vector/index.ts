@@ -1,6 +1,6 @@
-import { booleanOption, choiceOption, IGNORED } from "../../options.ts";
-import { definePass } from "../../pass.ts";
-import { expandVectorOpsWithoutLoops } from "../../vector/passes.ts";
+import { expandVectorOpsWithoutLoops } from "../../expand/vector/passes.ts";
+import { booleanOption, choiceOption, IGNORED } from "../../framework/options.ts";
+import { definePass } from "../../framework/pass.ts";
 import { applyLLVMPatterns, type LLVMPattern } from "../index.ts";
 import { arithmeticLowerings } from "./arithmetic.ts";
 import { elementLowerings } from "./elements.ts";

@@ -2,7 +2,7 @@
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as vector from "../../../dialects/vector/index.ts";
 import { type MemRefType, NO_MATCH, type Value, VectorType } from "../../../ir/index.ts";
-import { isRowTransfer } from "../../vector/transfers.ts";
+import { isRowTransfer } from "../../expand/vector/transfers.ts";
 import { elementAddress, type LLVMPattern, type LLVMRewriter, llvmPattern, MemRefDescriptor } from "../index.ts";
 import { splat } from "./elements.ts";
 import { RowAccess, type RowPlace } from "./row-access.ts";

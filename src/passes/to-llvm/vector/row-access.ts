@@ -11,7 +11,7 @@ import {
   type Value,
   VectorType,
 } from "../../../ir/index.ts";
-import { laneNumbers } from "../../vector/elements.ts";
+import { laneNumbers } from "../../expand/vector/elements.ts";
 import { elementAddress, indexConstant, type LLVMRewriter, MemRefDescriptor, resizeInteger } from "../index.ts";
 import { splat } from "./elements.ts";
 

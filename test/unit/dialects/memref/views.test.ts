@@ -5,10 +5,10 @@ import * as arith from "../../../../src/dialects/arith/index.ts";
 import * as func from "../../../../src/dialects/func/index.ts";
 import * as memref from "../../../../src/dialects/memref/index.ts";
 import * as scf from "../../../../src/dialects/scf/index.ts";
+import { standardDialects } from "../../../../src/driver/standard.ts";
 import { compile } from "../../../../src/index.ts";
 import { Builder, Context, MemRefType, parseModule, print, verify } from "../../../../src/ir/index.ts";
-import { canonicalize } from "../../../../src/passes/transforms/canonicalize.ts";
-import { standardDialects } from "../../../../src/standard.ts";
+import { canonicalize } from "../../../../src/passes/simplify/canonicalize.ts";
 import { ViewChain } from "./view-chain.ts";
 
 const STEPS = ["subview", "transpose", "expand", "collapse", "cast", "copy"] as const;

@@ -1,0 +1,70 @@
+import { FloatType, IndexType, IntegerType, type Type } from "../ir/index.ts";
+
+/** Any of JavaScript's typed arrays. */
+export type TypedArray =
+  | Int8Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | Int16Array
+  | Uint16Array
+  | Int32Array
+  | Uint32Array
+  | BigInt64Array
+  | BigUint64Array
+  | Float32Array
+  | Float64Array;
+
+interface ArrayClass {
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): TypedArray;
+  readonly name: string;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+/** The typed arrays that can hold a memref's elements. */
+export interface ArrayKind {
+  /** The class that results get. */
+  readonly Array: ArrayClass;
+  /** The names of the classes that arguments may have. Names also match arrays from another realm. */
+  readonly names: readonly string[];
+}
+
+const INTEGER_ARRAYS = new Map<number, { signed: ArrayClass[]; unsigned: ArrayClass[] }>([
+  [1, { signed: [], unsigned: [Uint8Array] }],
+  [8, { signed: [Int8Array], unsigned: [Uint8Array, Uint8ClampedArray] }],
+  [16, { signed: [Int16Array], unsigned: [Uint16Array] }],
+  [32, { signed: [Int32Array], unsigned: [Uint32Array] }],
+  [64, { signed: [BigInt64Array], unsigned: [BigUint64Array] }],
+]);
+
+/** The 16-bit floats are given as their bits. */
+const FLOAT_ARRAYS: Partial<Record<string, ArrayClass[]>> = {
+  f16: [Uint16Array],
+  bf16: [Uint16Array],
+  f32: [Float32Array],
+  f64: [Float64Array],
+};
+
+function classesFor(element: Type): readonly ArrayClass[] {
+  if (element instanceof FloatType) return FLOAT_ARRAYS[element.name] ?? [];
+  if (!(element instanceof IntegerType || element instanceof IndexType)) return [];
+  const arrays = INTEGER_ARRAYS.get(element.width);
+  if (!arrays) return [];
+  const signedness = element instanceof IntegerType ? element.signedness : "signless";
+  return signedness === "signless" ? [...arrays.signed, ...arrays.unsigned] : arrays[signedness];
+}
+
+/** The arrays for elements of this type, if JavaScript has any. */
+export function arrayKindOf(element: Type): ArrayKind | undefined {
+  const classes = classesFor(element);
+  return classes.length > 0 ? { Array: classes[0], names: classes.map(({ name }) => name) } : undefined;
+}
+
+/** Whether `value` is a typed array, and not a `DataView`. */
+export function isTypedArray(value: unknown): value is TypedArray {
+  return ArrayBuffer.isView(value) && "length" in value;
+}
+
+/** Whether `value` is one of the kind's arrays. */
+export function isArrayOf(kind: ArrayKind, value: unknown): value is TypedArray {
+  return value instanceof kind.Array || (isTypedArray(value) && kind.names.includes(value[Symbol.toStringTag]));
+}

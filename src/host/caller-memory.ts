@@ -1,0 +1,100 @@
+import { copyBytes, libc, loadKoffi, type Pointer } from "../llvm/ffi.ts";
+import { isArrayOf, type TypedArray } from "./array-kinds.ts";
+import type { Memory, NativeMemRef } from "./codec.ts";
+import { NativeFault } from "./fault.ts";
+
+const free = libc("free", "void", "pointer");
+
+/** The allocated pointer of a global, and of any view of one. */
+const GLOBAL: Pointer = 0xdeadbeefn;
+
+/** Asking for an address takes a third of a call. Once asked, an array's elements stay put until it is detached and empty. */
+const addresses = new WeakMap<TypedArray, Pointer>();
+
+function addressOf(data: TypedArray): Pointer {
+  if (data.length === 0) return loadKoffi().address(data);
+  let address = addresses.get(data);
+  if (address === undefined) addresses.set(data, (address = loadKoffi().address(data)));
+  return address;
+}
+
+function endOf({ kind, start, length }: NativeMemRef): Pointer {
+  return start + BigInt(length * kind.Array.BYTES_PER_ELEMENT);
+}
+
+/** Sets a memref's data to its part of `bytes`, whose address is `base`. It gets a copy if it is misaligned there. */
+function viewIn(bytes: TypedArray, base: Pointer, { kind, start, length, view }: NativeMemRef): void {
+  const size = kind.Array.BYTES_PER_ELEMENT;
+  const byteOffset = bytes.byteOffset + Number(start - base);
+  view.data =
+    byteOffset % size === 0
+      ? new kind.Array(bytes.buffer, byteOffset, length)
+      : new kind.Array(copyBytes(start, length * size).buffer, 0, length);
+}
+
+/** Copies the part of one allocation that these memrefs cover, so that they alias each other as they did. */
+function copyTogether(memrefs: readonly NativeMemRef[]): void {
+  const edges = memrefs.flatMap((memref) => [memref.start, endOf(memref)]).sort((a, b) => Number(a - b));
+  const [start] = edges;
+  const bytes = copyBytes(start, Number(edges[edges.length - 1] - start));
+  for (const memref of memrefs) viewIn(bytes, start, memref);
+}
+
+/**
+ * The memory of a call from JavaScript. Arguments are lent. A result that lies in an argument is a view of it; any
+ * other is copied, and freed at once if it is on the heap. A finaliser would save the copy, but runs only between turns
+ * of the event loop, so a loop of calls would hold on to all of its results.
+ */
+export class CallerMemory implements Memory {
+  readonly givesOwnership = false;
+  /** Also keeps the arrays alive while native code has their addresses. */
+  readonly #lent: TypedArray[] = [];
+  /** The results that are not in arguments, by their allocated pointers. */
+  #returned: Map<Pointer, NativeMemRef[]> | undefined;
+
+  send(data: TypedArray): Pointer {
+    this.#lent.push(data);
+    return addressOf(data);
+  }
+
+  receive(memref: NativeMemRef): void {
+    if (memref.allocated === 0n && this.#findInArguments(memref)) return;
+    this.#returned ??= new Map();
+    this.#returned.set(memref.allocated, [...(this.#returned.get(memref.allocated) ?? []), memref]);
+  }
+
+  releaseDescriptor(address: Pointer): void {
+    free(address);
+  }
+
+  /** Completes the results that `receive` was given. */
+  finish(): void {
+    const returned = this.#returned;
+    if (!returned) return;
+    try {
+      for (const [allocated, memrefs] of returned) {
+        const filled = memrefs.filter(({ length }) => length > 0);
+        if (filled.length === 0) continue;
+        if (allocated === 0n) throw new NativeFault("a returned memref is neither allocated nor inside an argument");
+        if (allocated !== GLOBAL) copyTogether(filled);
+        else for (const memref of filled) copyTogether([memref]);
+      }
+    } finally {
+      for (const allocated of returned.keys()) if (allocated !== GLOBAL) free(allocated);
+    }
+  }
+
+  #findInArguments(memref: NativeMemRef): boolean {
+    for (const data of this.#lent) {
+      const base = addressOf(data);
+      if (memref.start < base || endOf(memref) > base + BigInt(data.byteLength)) continue;
+      const position = Number(memref.start - base) / data.BYTES_PER_ELEMENT;
+      if (Number.isInteger(position) && isArrayOf(memref.kind, data)) {
+        memref.view.data = data;
+        memref.view.offset += position;
+      } else viewIn(data, base, memref);
+      return true;
+    }
+    return false;
+  }
+}

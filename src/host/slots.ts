@@ -1,0 +1,43 @@
+import { loadKoffi, type Pointer, readMemory } from "../llvm/ffi.ts";
+
+/** The size of a slot in bytes. */
+export const SLOT_SIZE = 8;
+
+/** An array of 8-byte cells that native code can reach: a call's arguments and results, or a memref descriptor. */
+export class Slots {
+  readonly i64: BigInt64Array;
+  readonly f64: Float64Array;
+  /** Two entries for each slot, the low half first. */
+  readonly i32: Int32Array;
+  /** Two entries for each slot, the low half first. */
+  readonly f32: Float32Array;
+  readonly address: Pointer;
+
+  constructor(count: number) {
+    // An empty buffer has no address.
+    const buffer = new ArrayBuffer(Math.max(count, 1) * SLOT_SIZE);
+    this.i64 = new BigInt64Array(buffer);
+    this.f64 = new Float64Array(buffer);
+    this.i32 = new Int32Array(buffer);
+    this.f32 = new Float32Array(buffer);
+    this.address = loadKoffi().address(buffer);
+  }
+
+  /** A copy of slots that are in native memory. */
+  static copyOf(address: Pointer, count: number): Slots {
+    const slots = new Slots(count);
+    readMemory(slots.i64, address, count * SLOT_SIZE);
+    return slots;
+  }
+
+  /** Stores a safe integer, without the cost of making a `bigint`. */
+  setInteger(slot: number, value: number): void {
+    this.i32[2 * slot] = value;
+    this.i32[2 * slot + 1] = Math.floor(value / 2 ** 32);
+  }
+
+  /** The nearest number to a signed 64-bit integer. */
+  getInteger(slot: number): number {
+    return this.i32[2 * slot + 1] * 2 ** 32 + (this.i32[2 * slot] >>> 0);
+  }
+}

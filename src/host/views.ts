@@ -1,0 +1,118 @@
+// Checks what JavaScript gives for a memref, so that native code never sees a descriptor that its type or its buffer
+// contradicts.
+import { count, DYNAMIC, type MemRefType, type Strides } from "../ir/index.ts";
+import { type ArrayKind, isArrayOf, isTypedArray, type TypedArray } from "./array-kinds.ts";
+import { Mismatch, mustBe, withArticle } from "./codec.ts";
+
+/** A memref as the `ndarray` package has it: `[i, j]` is `data[offset + i * stride[0] + j * stride[1]]`. */
+export interface MemRefView<Data extends TypedArray = TypedArray> {
+  data: Data;
+  shape: number[];
+  stride: number[];
+  offset: number;
+}
+
+/** Where a view's elements are in its data. */
+export type Geometry = Omit<MemRefView, "data">;
+
+function rowMajor(shape: readonly number[]): number[] {
+  const stride = shape.slice();
+  for (let dim = shape.length - 1, step = 1; dim >= 0; step *= shape[dim--]) stride[dim] = step;
+  return stride;
+}
+
+function spell(numbers: readonly unknown[]): string {
+  return `[${numbers.join(", ")}]`;
+}
+
+/** The positions of the lowest and highest elements of a view that is not empty. */
+export function boundsOf({ shape, stride, offset }: Geometry): [lowest: number, highest: number] {
+  let lowest = offset;
+  let highest = offset;
+  for (let dim = 0; dim < shape.length; dim++) {
+    const reach = (shape[dim] - 1) * stride[dim];
+    if (reach < 0) lowest += reach;
+    else highest += reach;
+  }
+  return [lowest, highest];
+}
+
+function wholeArray(data: TypedArray, type: MemRefType | undefined): MemRefView {
+  if (!type || type.rank === 1) return { data, shape: [data.length], stride: [1], offset: 0 };
+  if (!type.hasStaticShape) throw mustBe("{ data, shape, stride, offset }, which tells its shape", data);
+  if (data.length !== type.elementCount)
+    throw new Mismatch(`must have ${count(type.elementCount, "element")}, but has ${data.length}`);
+  return { data, shape: type.shape.slice(), stride: rowMajor(type.shape), offset: 0 };
+}
+
+/** The geometry of a bare typed array, if that always suits the type. A dynamic size is left for the caller to set. */
+export function bareArrayGeometry(type: MemRefType, { strides, offset }: Strides): Geometry | undefined {
+  if (type.rank !== 1 && !type.hasStaticShape) return undefined;
+  const shape = type.shape.map((size) => (size === DYNAMIC ? 0 : size));
+  const stride = rowMajor(shape);
+  const allows = (declared: number, actual: number): boolean => declared === DYNAMIC || declared === actual;
+  return allows(offset, 0) && strides.every((step, dim) => allows(step, stride[dim]))
+    ? { shape, stride, offset: 0 }
+    : undefined;
+}
+
+function isIntegerList(value: unknown): value is number[] {
+  if (!Array.isArray(value)) return false;
+  // Unlike `every`, a loop also looks at holes.
+  for (let i = 0; i < value.length; i++) if (!Number.isSafeInteger(value[i])) return false;
+  return true;
+}
+
+function describedView(kind: ArrayKind, fields: Partial<Record<keyof MemRefView, unknown>>): MemRefView {
+  const { data, shape, offset = 0 } = fields;
+  if (!isArrayOf(kind, data)) throw new Mismatch(`has data that ${mustBe(arrayNames(kind), data).message}`);
+  if (!isIntegerList(shape) || shape.some((size) => size < 0))
+    throw new Mismatch("must have a shape that is an array of integers, none of them negative");
+  const stride = fields.stride ?? rowMajor(shape);
+  if (!isIntegerList(stride) || stride.length !== shape.length)
+    throw new Mismatch(`must have a stride that is an array of ${count(shape.length, "integer")}, as its shape is`);
+  if (typeof offset !== "number" || !Number.isSafeInteger(offset))
+    throw new Mismatch(`has an offset that ${mustBe("an integer", offset).message}`);
+
+  const view = { data, shape, stride, offset };
+  if (shape.includes(0)) return view;
+  const [lowest, highest] = boundsOf(view);
+  if (lowest >= 0 && highest < data.length) return view;
+  throw new Mismatch(
+    `reaches element ${lowest < 0 ? lowest : highest}, outside its data of ${count(data.length, "element")}`,
+  );
+}
+
+function arrayNames(kind: ArrayKind): string {
+  return kind.names.map(withArticle).join(" or ");
+}
+
+/** The view that `value` stands for, which lies inside its data. `type` is absent for an unranked memref. */
+export function toView(value: unknown, kind: ArrayKind, type: MemRefType | undefined): MemRefView {
+  if (isArrayOf(kind, value)) return wholeArray(value, type);
+  if (isTypedArray(value)) throw mustBe(arrayNames(kind), value);
+  if (typeof value === "object" && value !== null && "data" in value) return describedView(kind, value);
+  throw mustBe(`${arrayNames(kind)}, or { data, shape, stride, offset }`, value);
+}
+
+/** Checks a view against its type, and gives the strides for its descriptor. */
+export function checkLayout({ shape, stride, offset }: MemRefView, type: MemRefType, layout: Strides): number[] {
+  if (shape.length !== type.rank) throw new Mismatch(`must have rank ${type.rank}, but has the shape ${spell(shape)}`);
+  const strides = type.layout
+    ? layout.strides.map((step, dim) => (step === DYNAMIC ? stride[dim] : step))
+    : rowMajor(shape);
+  const isEmpty = shape.includes(0);
+  for (let dim = 0; dim < shape.length; dim++) {
+    if (!type.isDynamicDim(dim) && shape[dim] !== type.shape[dim])
+      throw new Mismatch(
+        `must have the size ${type.shape[dim]} in dimension ${dim}, but has the shape ${spell(shape)}`,
+      );
+  }
+  // A stride that no subscript is ever multiplied by may be anything.
+  if (!isEmpty && strides.some((step, dim) => step !== stride[dim] && shape[dim] > 1))
+    throw new Mismatch(`must have the stride ${spell(strides)}, but has ${spell(stride)}`);
+  // Any view has the offset 0 from its own first element.
+  if (layout.offset !== DYNAMIC && layout.offset !== 0 && layout.offset !== offset)
+    throw new Mismatch(`must have the offset ${layout.offset}, but has ${offset}`);
+  return strides;
+}

@@ -1,0 +1,145 @@
+// A loop nest as a tree of loops and statements. Transformations make new trees; the IR changes only when one is emitted.
+import type { MemRefType, Operation, Value } from "../../../ir/index.ts";
+import type { Constraints } from "../constraints.ts";
+import { Linear } from "../linear.ts";
+
+/** One load or store. */
+export interface Access {
+  readonly kind: "load" | "store";
+  readonly op: Operation;
+  readonly memref: Value<MemRefType>;
+  readonly indices: readonly Value[];
+  /** Each index in terms of loop counters and values from outside the nest, if it is linear. */
+  readonly subscripts: readonly (Linear | undefined)[];
+  /** What is loaded or stored. */
+  readonly value: Value;
+  /** The counters of the loops around it, and the values that they take. Reordering the loops changes neither. */
+  readonly counters: readonly Value[];
+  readonly domain: Constraints;
+}
+
+/** An op that is copied as it stands. It may have regions, with accesses inside. */
+export interface Computation {
+  readonly kind: "computation";
+  readonly op: Operation;
+  readonly accesses: readonly Access[];
+}
+
+/** Neighbouring ops that pass values to each other, and so stay together. */
+export interface Statement {
+  readonly kind: "statement";
+  readonly steps: readonly (Access | Computation)[];
+}
+
+/** A value that a loop hands from one iteration to the next. */
+export interface Carried {
+  readonly initial: Value;
+  readonly argument: Value;
+  readonly next: Value;
+  readonly result: Value;
+}
+
+/** `for counter = max(lower) to min(upper)` */
+export interface Loop {
+  readonly kind: "loop";
+  /** The loop in the input that this one stands for, or is a tile of. */
+  readonly source: Operation;
+  readonly counter: Value;
+  readonly lower: readonly Linear[];
+  readonly upper: readonly Linear[];
+  readonly step: number;
+  readonly carried: readonly Carried[];
+  readonly body: readonly Node[];
+  /** A guess at the number of iterations. */
+  readonly trips: number;
+
+  /** The loop runs only where these hold. */
+  readonly guards?: Constraints;
+  /** For a loop over tiles: the counter of the loop that runs within a tile. */
+  readonly tileOf?: Value;
+  /** `copies * lanes` iterations run in lockstep, as `copies` copies of the body on vectors of `lanes` elements. */
+  readonly copies: number;
+  readonly lanes: number;
+  /** What the whole steps leave goes to single vectors of each of these widths in turn, and only then under a mask. */
+  readonly tailLanes?: readonly number[];
+  /** For a loop that takes one such step at most: the counter's value in the first lane. */
+  readonly stripOrigin?: Value;
+  /** Scratch memory, which is zero at the start of each iteration. */
+  readonly buffers?: readonly Value<MemRefType>[];
+  readonly isThreaded?: boolean;
+}
+
+export type Node = Loop | Statement;
+
+export const isLoop = (node: Node): node is Loop => node.kind === "loop";
+export const isLockstep = (loop: Loop): boolean => loop.copies * loop.lanes > 1;
+export const countersOf = (loops: readonly Loop[]): Value[] => loops.map((loop) => loop.counter);
+
+/** The loops among `nodes` and inside them, outermost first. */
+export function loopsIn(nodes: readonly Node[]): Loop[] {
+  return nodes.filter(isLoop).flatMap((loop) => [loop, ...loopsIn(loop.body)]);
+}
+
+/** The steps of all statements among `nodes` and inside them, in order. */
+export function stepsIn(nodes: readonly Node[]): (Access | Computation)[] {
+  return nodes.flatMap((node) => (isLoop(node) ? stepsIn(node.body) : node.steps));
+}
+
+/** Every access among `nodes` and inside them, in order. */
+export function accessesIn(nodes: readonly Node[]): Access[] {
+  return stepsIn(nodes).flatMap((step) => (step.kind === "computation" ? step.accesses : step));
+}
+
+/** The values that `op`, or an op inside it, uses and does not define. */
+export function inputsOf(op: Operation): Value[] {
+  const inputs: Value[] = [];
+  op.walk((inner) => {
+    for (const { value } of inner.operandUses) if (!op.contains(value.region?.parentOp)) inputs.push(value);
+  });
+  return inputs;
+}
+
+/** The values that the statements of `nodes` use, and those that their loops carry. */
+export function valuesUsedIn(nodes: readonly Node[]): Value[] {
+  const carried = loopsIn(nodes).flatMap((loop) => loop.carried.flatMap(({ initial, next }) => [initial, next]));
+  return [...carried, ...stepsIn(nodes).flatMap(({ op }) => inputsOf(op))];
+}
+
+/** A copy of the tree with each access replaced. Those inside computations keep their ops, so only their domain may change. */
+export function mapAccesses(nodes: readonly Node[], replace: (access: Access) => Access): Node[] {
+  return nodes.map((node) => {
+    if (isLoop(node)) return { ...node, body: mapAccesses(node.body, replace) };
+    const steps = node.steps.map((step) =>
+      step.kind === "computation" ? { ...step, accesses: step.accesses.map(replace) } : replace(step),
+    );
+    return { ...node, steps };
+  });
+}
+
+/** `loop` and the loops inside it, for as long as each is all that the one before holds and `accept` takes it. */
+export function perfectNest(loop: Loop, accept: (loop: Loop) => boolean): Loop[] {
+  if (!accept(loop)) return [];
+  const [only] = loop.body;
+  return loop.body.length === 1 && isLoop(only) ? [loop, ...perfectNest(only, accept)] : [loop];
+}
+
+/** What a loop's bounds say about its counter. */
+export function boundsOf({ counter, lower, upper }: Pick<Loop, "counter" | "lower" | "upper">): Linear[] {
+  const variable = Linear.of(counter);
+  return [...lower.map((bound) => variable.minus(bound)), ...upper.map((bound) => bound.minus(variable).minus(1))];
+}
+
+/** Whether a loop's bounds depend on any of these counters. */
+export function boundsMention(loop: Loop, counters: readonly Value[]): boolean {
+  return [...loop.lower, ...loop.upper, ...(loop.guards ?? [])].some((bound) => bound.mentions(counters));
+}
+
+/** Whether the address of an access may change with any of these counters. */
+export function variesWith(access: Access, counters: readonly Value[]): boolean {
+  return access.subscripts.some((subscript) => subscript?.mentions(counters) ?? true);
+}
+
+/** Whether two accesses name the same element whenever the counters are the same. */
+export function sameElement(a: Access, b: Access): boolean {
+  return a.memref === b.memref && a.subscripts.every((subscript, i) => subscript?.equals(b.subscripts[i]));
+}

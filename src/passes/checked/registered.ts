@@ -1,0 +1,5 @@
+import type { AnyPassDefinition } from "../framework/pass.ts";
+import { generateRuntimeVerification, insertChecks } from "./passes.ts";
+
+/** The passes that add checks at run time. */
+export const checkedPasses: readonly AnyPassDefinition[] = [insertChecks, generateRuntimeVerification];

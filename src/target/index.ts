@@ -1,0 +1,2 @@
+export * from "./data-layout.ts";
+export * from "./target.ts";

@@ -1,0 +1,37 @@
+import type { DataLayout } from "./data-layout.ts";
+
+/** The machine that code is made for, as plain data. Sizes are in bytes. */
+export interface Target {
+  /** What a pass option calls it. */
+  readonly name: string;
+  readonly triple: string;
+  /** As LLVM names it. */
+  readonly cpu: string;
+  /** What the machine has beyond its CPU's name, or lacks, in LLVM's form: "+avx2,-sse4a". */
+  readonly features: string;
+  readonly dataLayout: DataLayout;
+  /** The size of the widest vector register. */
+  readonly vectorSize: number;
+  readonly vectorRegisters: number;
+  /** The sizes of the data caches of one core. */
+  readonly l1Size: number;
+  readonly l2Size: number;
+  readonly hasThreads: boolean;
+}
+
+/** Any x86-64 machine. Its vectors and caches are a fair middle: LLVM splits vectors that are too wide. */
+export const X86_64: Target = {
+  name: "x86_64-linux-gnu",
+  triple: "x86_64-unknown-linux-gnu",
+  cpu: "x86-64",
+  features: "",
+  dataLayout: { pointerSize: 8, indexWidth: 64, maxIntegerAlignment: 16, mallocAlignment: 16 },
+  vectorSize: 32,
+  vectorRegisters: 16,
+  l1Size: 32 << 10,
+  l2Size: 512 << 10,
+  hasThreads: true,
+};
+
+/** The targets that have a name. The first is what a pass assumes when it is told of none. */
+export const TARGETS: readonly [Target, ...Target[]] = [X86_64];
