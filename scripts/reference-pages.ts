@@ -49,9 +49,9 @@ function dialectSection({ name, ops, types, attributes }: Dialect): string[] {
 function passSection({ passName, summary, options }: AnyPassDefinition): string[] {
   const rows = Object.entries(options).map(([key, option]) => [
     `\`${optionFlag(key)}\``,
-    plain(description),
+    plain(option.description),
     optionText(option, option.defaultValue).replace(/.+/, "`$&`"),
-    plain(summary),
+    plain(option.summary),
   ]);
   return [
     `## --${passName}`,
