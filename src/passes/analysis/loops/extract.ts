@@ -3,7 +3,6 @@ import * as memref from "../../../dialects/memref/index.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import {
   type Block,
-  constantInteger,
   isEffectFree,
   isSpeculatable,
   type Operation,
@@ -13,6 +12,7 @@ import {
   type Value,
 } from "../../../ir/index.ts";
 import type { Constraints } from "../constraints.ts";
+import { IndexSums } from "../index-sums.ts";
 import { Linear } from "../linear.ts";
 import {
   type Access,
@@ -30,7 +30,7 @@ import {
 /** The number of iterations that we assume where the bounds do not tell. */
 const TYPICAL_TRIPS = 512;
 /** Analysis is quadratic in the accesses, and the search is exponential in the depth. */
-const LIMITS = { opsAndOperands: 6000, accesses: 160, depth: 8, expression: 32 };
+const LIMITS = { opsAndOperands: 6000, accesses: 160, depth: 8 };
 
 /** Why a loop cannot be analysed as a whole. */
 export interface Obstacle {
@@ -53,7 +53,10 @@ export class LoopNest {
   readonly root: Loop | undefined;
   /** The value that each counter has in a middling iteration. */
   private readonly counters = new Map<Value, Linear>();
-  private readonly linears = new Map<Value, Linear | undefined>();
+  private readonly sums = new IndexSums(
+    (value, arithmetic) =>
+      arithmetic() ?? (this.counters.has(value) || !this.defines(value) ? Linear.of(value) : undefined),
+  );
   private readonly recomputable = new Set<Operation | undefined>();
 
   private constructor(readonly op: Operation) {
@@ -97,25 +100,8 @@ export class LoopNest {
   }
 
   /** `value` in terms of the counters and of values from outside, if it is an index and linear in those. */
-  linear(value: Value, depth = 0): Linear | undefined {
-    if (this.counters.has(value)) return Linear.of(value);
-    if (value.type !== value.type.context.index) return undefined;
-    if (!this.linears.has(value)) {
-      const sum = depth < LIMITS.expression ? this.decompose(value, depth + 1) : undefined;
-      this.linears.set(value, sum?.isExact ? sum : this.defines(value) ? undefined : Linear.of(value));
-    }
-    return this.linears.get(value);
-  }
-
-  private decompose(value: Value, depth: number): Linear | undefined {
-    const constant = constantInteger(value);
-    if (constant !== undefined) return new Linear(Number(constant));
-    const op = value.definingOp;
-    if (!op || !(op.info === arith.AddIOp || op.info === arith.SubIOp || op.info === arith.MulIOp)) return undefined;
-    const [lhs, rhs] = op.operands.map((operand) => this.linear(operand, depth));
-    if (!lhs || !rhs) return undefined;
-    if (op.info !== arith.MulIOp) return lhs.plus(rhs, op.info === arith.AddIOp ? 1 : -1);
-    return rhs.isConstant ? lhs.times(rhs.constant) : lhs.isConstant ? rhs.times(lhs.constant) : undefined;
+  linear(value: Value): Linear | undefined {
+    return this.sums.of(value);
   }
 
   /** The operands of a tree of minimums or maximums. */
