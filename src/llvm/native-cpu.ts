@@ -1,18 +1,16 @@
+// The `Target` of this machine, or of another CPU of its architecture.
+import { type Target, X86_64 } from "../target/index.ts";
 import { libc } from "./ffi.ts";
-import { lazy } from "./installation.ts";
-import { libLLVM, takeMessage } from "./library.ts";
+import { lazy, NativeError } from "./installation.ts";
+import { libLLVM, llvmVersion, takeMessage } from "./library.ts";
+import { isX86Cpu, x86Features } from "./x86-cpus.ts";
 
-/** Facts about this machine, as plain data that a pass can take as options. Sizes are in bytes. */
-export interface Host {
-  readonly triple: string;
-  readonly cpu: string;
-  /** In LLVM's form: "+avx2,-sse4a". */
-  readonly features: string;
-  /** The size of the widest vector register. */
-  readonly vectorSize: number;
-  readonly vectorRegisterCount: number;
-  readonly cacheLineSize: number;
-  readonly dataCacheSizes: readonly [l1: number, l2: number, l3: number];
+/** Which CPU to generate code for. */
+export interface CpuOptions {
+  /** A CPU of the host's architecture, such as "x86-64-v3". By default, or as "native", the host's with its features. */
+  readonly cpu?: string;
+  /** Features to add to the CPU's or to take from them, in LLVM's form: "+fma,-avx512f". */
+  readonly features?: string;
 }
 
 const getTriple = libLLVM("LLVMGetDefaultTargetTriple", "pointer");
@@ -20,31 +18,72 @@ const getCpu = libLLVM("LLVMGetHostCPUName", "pointer");
 const getFeatures = libLLVM("LLVMGetHostCPUFeatures", "pointer");
 const sysconf = libc("sysconf", "long", "int");
 
-/** glibc's `sysconf` key for each size, and a common value for machines that do not tell. */
-const CACHE = {
-  line: { key: 190, typical: 64 },
-  l1: { key: 188, typical: 32 << 10 },
-  l2: { key: 191, typical: 512 << 10 },
-  l3: { key: 194, typical: 8 << 20 },
-} as const;
+/** glibc's `sysconf` keys for the sizes of the data caches. */
+const CACHE_KEYS = { l1Size: 188, l2Size: 191 } as const;
 
-function cacheSize(part: keyof typeof CACHE): number {
-  const size = sysconf(CACHE[part].key);
-  return size > 0 ? size : CACHE[part].typical;
+const isX86 = process.arch === "x64";
+
+function cacheSize(cache: keyof typeof CACHE_KEYS): number {
+  const size = sysconf(CACHE_KEYS[cache]);
+  return size > 0 ? size : X86_64[cache];
 }
 
-/** Describes this machine. */
-export const host: () => Host = lazy(() => {
-  const features = takeMessage(getFeatures());
-  const listed = features.split(",");
-  const hasAvx512 = listed.includes("+avx512f");
+/** The registers that these settings give. The last setting of a feature decides, and each feature needs those before it. */
+function vectorUnit(settings: readonly string[]): Pick<Target, "vectorSize" | "vectorRegisters"> {
+  if (!isX86) return { vectorSize: 16, vectorRegisters: 32 };
+  const ladder = ["avx", "avx2", "avx512f"];
+  const rungs = settings.reduce((reached, setting) => {
+    const rung = ladder.indexOf(setting.slice(1));
+    return rung < 0 ? reached : setting.startsWith("+") ? Math.max(reached, rung + 1) : Math.min(reached, rung);
+  }, 0);
+  if (rungs === ladder.length) return { vectorSize: 64, vectorRegisters: 32 };
+  return { vectorSize: rungs > 0 ? 32 : 16, vectorRegisters: 16 };
+}
+
+const thisMachine = lazy(() => ({
+  hasThreads: true,
+  name: isX86 ? X86_64.name : "aarch64-linux-gnu",
+  triple: takeMessage(getTriple()),
+  cpu: takeMessage(getCpu()),
+  features: takeMessage(getFeatures()),
+  // Before version 18, LLVM aligns `i128` on x86 to 8 bytes, where C has 16.
+  dataLayout: { ...X86_64.dataLayout, maxIntegerAlignment: isX86 && llvmVersion() < 18 ? 8 : 16 },
+  l1Size: cacheSize("l1Size"),
+  l2Size: cacheSize("l2Size"),
+}));
+
+/** The features that come with a CPU's name, as settings. */
+function impliedBy(cpu: string): string[] {
+  if (!isX86 || cpu === "generic") return [];
+  if (isX86Cpu(cpu)) return x86Features(cpu).map((feature) => `+${feature}`);
+  throw new NativeError(
+    `LLVM knows no x86-64 CPU named '${cpu}'; try native, x86-64, x86-64-v3 or ${thisMachine().cpu}`,
+  );
+}
+
+/** "avx2" means "+avx2". */
+function parseSettings(features: string): string[] {
+  return (features.match(/[^,\s]+/g) ?? []).map((setting) => (/^[+-]/.test(setting) ? setting : `+${setting}`));
+}
+
+/** The target that the options name. Another CPU than the host's is taken to have caches of a common size. */
+export function targetFor({ cpu = "native", features = "" }: CpuOptions = {}): Target {
+  const isHost = cpu === "native";
+  const base = isHost
+    ? thisMachine()
+    : { ...thisMachine(), cpu, features: "", l1Size: X86_64.l1Size, l2Size: X86_64.l2Size };
+  const settings = [base.features, features].flatMap(parseSettings);
+  return { ...base, features: settings.join(","), ...vectorUnit(isHost ? settings : [...impliedBy(cpu), ...settings]) };
+}
+
+/** @deprecated Use `targetFor`. */
+export function host() {
+  const { vectorSize, vectorRegisters, l1Size, l2Size, triple } = targetFor();
   return {
-    triple: takeMessage(getTriple()),
-    cpu: takeMessage(getCpu()),
-    features,
-    vectorSize: hasAvx512 ? 64 : listed.includes("+avx") ? 32 : 16,
-    vectorRegisterCount: hasAvx512 || process.arch === "arm64" ? 32 : 16,
-    cacheLineSize: cacheSize("line"),
-    dataCacheSizes: [cacheSize("l1"), cacheSize("l2"), cacheSize("l3")],
+    triple,
+    vectorSize,
+    vectorRegisterCount: vectorRegisters,
+    cacheLineSize: 64,
+    dataCacheSizes: [l1Size, l2Size],
   };
-});
+}

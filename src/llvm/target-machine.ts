@@ -1,16 +1,19 @@
+import type { Target } from "../target/index.ts";
 import type { Pointer } from "./ffi.ts";
 import { NativeError } from "./installation.ts";
 import { libLLVM, llvmVersion, takeMessage } from "./library.ts";
-import { host } from "./native-cpu.ts";
+import { targetFor } from "./native-cpu.ts";
 
 /** `-O0` to `-O3`. */
 export type OptLevel = 0 | 1 | 2 | 3;
 
 /** What to generate code for. */
 export interface TargetOptions {
+  /** The host by default. */
+  readonly target?: Target;
   /** 3 by default. */
   readonly optLevel?: OptLevel;
-  /** A CPU of the host's architecture, such as "x86-64-v3". By default, or as "native", the host's with its features. */
+  /** @deprecated Give a `target`. */
   readonly cpu?: string;
   /** Lets globals add up to more than 2 GiB, at a small cost in reaching them. */
   readonly largeData?: boolean;
@@ -40,9 +43,6 @@ const createDataLayout = libLLVM("LLVMCreateTargetDataLayout", "pointer", "point
 const describeDataLayout = libLLVM("LLVMCopyStringRepOfTargetData", "pointer", "pointer");
 const disposeDataLayout = libLLVM("LLVMDisposeTargetData", "void", "pointer");
 
-// llvm::X86::parseArchX86(StringRef, bool only64Bit). The C API cannot check a name, and a wrong one aborts the process.
-const parseX86Cpu = libLLVM("_ZN4llvm3X8612parseArchX86ENS_9StringRefEb", "int", "string", "size_t", "bool");
-
 /** Features to set on any x86 CPU, each with the first version of LLVM that knows it. */
 const X86_OVERRIDES: readonly (readonly [features: string, since: number])[] = [
   // LLVM takes gathers to be fast, but on AMD's CPUs, and on Intel's since their microcode fix of 2023, single loads beat them.
@@ -54,20 +54,15 @@ const X86_OVERRIDES: readonly (readonly [features: string, since: number])[] = [
 const RELOCATION_PIC = 2;
 const CODE_MODEL = { small: 3, large: 6 } as const;
 
-function createTargetMachine(optLevel: OptLevel, cpu: string, largeData: boolean): TargetMachine {
-  const { triple } = host();
-  const isX86 = process.arch === "x64";
-  const [name, features] = cpu === "native" ? [host().cpu, host().features] : [cpu, ""];
-  if (isX86 && cpu !== "native" && cpu !== "generic" && !parseX86Cpu(cpu, Buffer.byteLength(cpu), true)) {
-    throw new NativeError(`LLVM knows no x86-64 CPU named '${cpu}'; try native, x86-64, x86-64-v3 or ${host().cpu}`);
-  }
+function createTargetMachine({ triple, cpu, features }: Target, optLevel: OptLevel, largeData: boolean): TargetMachine {
+  const isX86 = triple.startsWith("x86_64");
   const target = new BigUint64Array(1);
   const message = new BigUint64Array(1);
   if (getTarget(triple, target, message)) throw new NativeError(takeMessage(message[0]));
   const codeModel = largeData && isX86 ? CODE_MODEL.large : CODE_MODEL.small;
   const overrides = X86_OVERRIDES.filter(([, since]) => isX86 && llvmVersion() >= since);
   const tuned = [features, ...overrides.map(([override]) => override)].filter(Boolean).join(",");
-  const handle = create(target[0], triple, name, tuned, optLevel, RELOCATION_PIC, codeModel);
+  const handle = create(target[0], triple, cpu, tuned, optLevel, RELOCATION_PIC, codeModel);
 
   const layout = createDataLayout(handle);
   const dataLayout = takeMessage(describeDataLayout(layout));
@@ -79,10 +74,11 @@ function createTargetMachine(optLevel: OptLevel, cpu: string, largeData: boolean
 const machines = new Map<string, TargetMachine>();
 
 /** The target machine for these options. */
-export function targetMachine({ optLevel = 3, cpu = "native", largeData = false }: TargetOptions = {}): TargetMachine {
+export function targetMachine(options: TargetOptions = {}): TargetMachine {
+  const { target = targetFor(options), optLevel = 3, largeData = false } = options;
   if (![0, 1, 2, 3].includes(optLevel)) throw new RangeError(`optLevel must be 0, 1, 2 or 3, but is ${optLevel}`);
-  const key = `${optLevel} ${largeData} ${cpu}`;
-  const machine = machines.get(key) ?? createTargetMachine(optLevel, cpu, largeData);
+  const key = [optLevel, largeData, target.triple, target.cpu, target.features].join(" ");
+  const machine = machines.get(key) ?? createTargetMachine(target, optLevel, largeData);
   machines.set(key, machine);
   return machine;
 }
