@@ -20,7 +20,13 @@ export {
   type PassOption,
   stringOption,
 } from "../passes/framework/options.ts";
-export { type AnyPassDefinition, definePass, type Pass, type PassDefinition } from "../passes/framework/pass.ts";
+export {
+  type AnyPassDefinition,
+  definePass,
+  definePipeline,
+  type Pass,
+  type PassDefinition,
+} from "../passes/framework/pass.ts";
 export { type PassInstrumentation, PassManager, type RunOptions } from "../passes/framework/pass-manager.ts";
 export { PassRegistry } from "../passes/framework/registry.ts";
 export { applyPatternsGreedily, type GreedyOptions } from "../passes/framework/rewrite/greedy.ts";

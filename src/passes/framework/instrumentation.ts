@@ -23,7 +23,8 @@ export interface IRPrintingOptions extends PrintOptions {
 /** Hands `write` the IR before or after passes. */
 export function printIRInstrumentation(write: (text: string) => void, options: IRPrintingOptions): PassInstrumentation {
   const { before, after, onlyAfterChange, onlyAfterFailure } = options;
-  let previous: string | undefined;
+  /** The text before each pass that is running, where it is needed to see a change. */
+  const texts: (string | undefined)[] = [];
   const text = (op: Operation, generic = options.generic): string => {
     const root = options.moduleScope ? (op.findAncestor((ancestor) => !ancestor.parentOp) ?? op) : op;
     return print(root, { ...options, generic }).trimEnd();
@@ -33,50 +34,81 @@ export function printIRInstrumentation(write: (text: string) => void, options: I
     write(`// -----// IR Dump ${when} ${title}${outcome} (${pass.name}) //----- //\n${body}\n\n`);
   };
   return {
+    seesStages: true,
     beforePass(pass, op) {
-      previous = onlyAfterChange && after?.(pass) ? text(op) : undefined;
+      texts.push(onlyAfterChange && after?.(pass) ? text(op) : undefined);
       if (before?.(pass)) dump("Before", pass, text(op));
     },
     afterPass(pass, op) {
+      const previous = texts.pop();
       const body = !onlyAfterFailure && after?.(pass) ? text(op) : previous;
       if (body !== undefined && body !== previous) dump("After", pass, body);
     },
     afterFailure(pass, op) {
+      texts.pop();
       if (onlyAfterFailure || after?.(pass)) dump("After", pass, text(op, true), " Failed");
     },
   };
 }
 
-/** Adds up the time spent in each pass, and in any other step that it is asked to measure. */
+/** The time of a step, and of the steps within it in the order in which they first ran. */
+class Timing {
+  seconds = 0;
+  started = 0;
+  readonly parts = new Map<Pass | string, Timing>();
+}
+
+/** Adds up the time spent in each pass and its stages, and in any other step that it is asked to measure. */
 export class PassTimer implements PassInstrumentation {
-  private readonly totals = new Map<Pass | string, number>();
-  private started = 0;
+  readonly seesStages = true;
+  private readonly root = new Timing();
+  private readonly running: Timing[] = [];
 
-  private record(step: Pass | string, since: number): void {
-    this.totals.set(step, (this.totals.get(step) ?? 0) + (performance.now() - since) / 1000);
+  private start(step: Pass | string): void {
+    const { parts } = this.running.at(-1) ?? this.root;
+    const timing = parts.get(step) ?? new Timing();
+    parts.set(step, timing);
+    this.running.push(timing);
+    timing.started = performance.now();
   }
 
-  beforePass(): void {
-    this.started = performance.now();
+  private stop(): void {
+    const timing = this.running.pop();
+    if (timing) timing.seconds += (performance.now() - timing.started) / 1000;
   }
 
-  afterPass(pass: Pass): void {
-    this.record(pass, this.started);
+  beforePass(pass?: Pass): void {
+    this.start(pass ?? "pass");
+  }
+
+  afterPass(_pass?: Pass): void {
+    this.stop();
+  }
+
+  afterFailure(): void {
+    this.stop();
   }
 
   measure<T>(name: string, step: () => T): T {
-    const since = performance.now();
-    const result = step();
-    this.record(name, since);
-    return result;
+    this.start(name);
+    try {
+      return step();
+    } finally {
+      this.stop();
+    }
   }
 
-  /** A table of the steps in the order in which they first ran. A pass's time includes the verification after it. */
+  /** A table of the steps, with a pipeline's stages below it. A pass's time includes the verification after it. */
   report(): string {
-    const total = [...this.totals.values()].reduce((sum, seconds) => sum + seconds, 0);
-    const row = ([step, seconds]: readonly [Pass | string, number]): string =>
-      `${seconds.toFixed(4).padStart(10)} (${((100 * seconds) / total).toFixed(1).padStart(5)}%)  ${typeof step === "string" ? step : step.name}\n`;
-    const rows = [...this.totals, ["Total", total] as const].map(row).join("");
-    return `Execution time report\n  Total Execution Time: ${total.toFixed(4)} seconds\n\n  ----Wall Time----  ----Name----\n${rows}`;
+    const total = [...this.root.parts.values()].reduce((sum, { seconds }) => sum + seconds, 0);
+    const row = (name: string, seconds: number): string =>
+      `${seconds.toFixed(4).padStart(10)} (${((100 * seconds) / total).toFixed(1).padStart(5)}%)  ${name}\n`;
+    const rows = ({ parts }: Timing, indent: string): string[] =>
+      [...parts].flatMap(([step, timing]) => [
+        row(indent + (typeof step === "string" ? step : step.name), timing.seconds),
+        ...rows(timing, `${indent}  `),
+      ]);
+    const table = [...rows(this.root, ""), row("Total", total)].join("");
+    return `Execution time report\n  Total Execution Time: ${total.toFixed(4)} seconds\n\n  ----Wall Time----  ----Name----\n${table}`;
   }
 }

@@ -1,8 +1,10 @@
 import { CompileError, type Operation, opError, Trait, verify } from "../../ir/index.ts";
-import type { Pass } from "./pass.ts";
+import { forEachStage, type Pass } from "./pass.ts";
 
 /** Watches passes as they run. */
 export interface PassInstrumentation {
+  /** Whether it is also told of the stages of a pipeline, between `beforePass` and `afterPass` of the whole. */
+  readonly seesStages?: boolean;
   beforePass?(pass: Pass, op: Operation): void;
   afterPass?(pass: Pass, op: Operation): void;
   /** The pass, or the verification after it, has thrown. */
@@ -13,16 +15,23 @@ export interface PassInstrumentation {
 export interface RunOptions {
   /** Whether to verify the IR after each pass, as is the default. */
   readonly verifyEach?: boolean;
+  /** Whether to verify it after each stage of a pipeline such as `lower-to-llvm`, too. */
+  readonly verifyStages?: boolean;
   readonly instrumentations?: readonly PassInstrumentation[];
 }
 
 /** The anchor of a pass manager that runs on every op that can take its passes. */
 export const ANY_OP = "any";
 
-function runPass(pass: Pass, op: Operation, { verifyEach = true, instrumentations = [] }: RunOptions): void {
+function runPass(pass: Pass, op: Operation, options: RunOptions): void {
+  const { verifyEach = true, verifyStages = false, instrumentations = [] } = options;
   for (const watcher of instrumentations) watcher.beforePass?.(pass, op);
   try {
-    pass.run(op);
+    if (pass.stages) {
+      const watchers = instrumentations.filter(({ seesStages }) => seesStages);
+      const inner = { verifyEach: verifyStages, verifyStages, instrumentations: watchers };
+      forEachStage(pass.stages, op, (stage, target) => runPass(stage, target, inner));
+    } else pass.run(op);
     if (verifyEach) verify(op);
   } catch (error) {
     for (const watcher of instrumentations.toReversed()) watcher.afterFailure?.(pass, op);
