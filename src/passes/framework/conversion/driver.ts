@@ -53,16 +53,15 @@ function independentChildren(root: Operation): Operation[] | undefined {
 
 class ConversionDriver<Converter extends TypeConverter> {
   private readonly patterns: PatternSet<ConversionRewriter<Converter>>;
-  private readonly rewriter: ConversionRewriter<Converter>;
   /** What `concerns` has said, by the op's id. */
   private readonly concerned: (boolean | undefined)[] = [];
 
   constructor(
+    private readonly rewriter: ConversionRewriter<Converter>,
     private readonly root: Operation,
     private readonly conversion: Conversion<Converter>,
   ) {
     this.patterns = new PatternSet(conversion.patterns);
-    this.rewriter = new ConversionRewriter(root.context, conversion.converter);
   }
 
   run(): void {
@@ -147,5 +146,14 @@ export function applyConversion<Converter extends TypeConverter>(
   root: Operation,
   conversion: Conversion<Converter>,
 ): void {
-  new ConversionDriver(root, conversion).run();
+  convertWith(new ConversionRewriter(root.context, conversion.converter), root, conversion);
+}
+
+/** As `applyConversion`, with a rewriter of the caller's own kind. */
+export function convertWith<Converter extends TypeConverter>(
+  rewriter: ConversionRewriter<Converter>,
+  root: Operation,
+  conversion: Conversion<Converter>,
+): void {
+  new ConversionDriver(rewriter, root, conversion).run();
 }
