@@ -5,6 +5,7 @@ import {
   type Diagnostic,
   type Dialect,
   didYouMean,
+  type Operation,
   optionFlag,
   type Pass,
   type PassInstrumentation,
@@ -15,6 +16,7 @@ import {
   printChunks,
   printIRInstrumentation,
   readModule,
+  runVerifyingLast,
   standardDialects,
   standardPasses,
   writeBytecode,
@@ -75,7 +77,8 @@ function printOptions(flags: Flags): PrintOptions {
   };
 }
 
-function irPrinting(flags: Flags, registry: PassRegistry): PassInstrumentation {
+function irPrinting(flags: Flags, registry: PassRegistry): PassInstrumentation | undefined {
+  if (!Object.keys(flags).some((name) => name.startsWith("mlir-print-ir-"))) return undefined;
   const selecting = (all: boolean | undefined, names: readonly string[] = []): ((pass: Pass) => boolean) => {
     const unknown = names.find((name) => !registry.lookup(name));
     if (unknown) throw new UsageError(`there is no pass '${unknown}'${didYouMean(unknown, registry.names)}`);
@@ -98,13 +101,15 @@ interface Job {
   readonly flags: Flags;
   readonly dialects: readonly Dialect[];
   readonly pipeline: PassManager;
-  readonly printing: PassInstrumentation;
+  /** Nothing where verifying the end result will do. */
+  readonly verifyEach: boolean | undefined;
+  readonly printing: PassInstrumentation | undefined;
   readonly timer: PassTimer | undefined;
 }
 
 function transform(
   input: Input,
-  { flags, dialects, pipeline, printing, timer }: Job,
+  { flags, dialects, pipeline, verifyEach, printing, timer }: Job,
   onDiagnostic: (diagnostic: Diagnostic) => void,
 ): Chunk[] {
   const context = new Context({
@@ -114,11 +119,11 @@ function transform(
   });
   const measure = <T>(name: string, step: () => T): T => (timer ? timer.measure(name, step) : step());
   const steps = (): Chunk[] => {
-    const module = measure("Parser", () => readModule(context, input.source, input));
-    pipeline.run(module, {
-      verifyEach: flags["verify-each"],
-      instrumentations: timer ? [printing, timer] : [printing],
-    });
+    const original = (): Operation => readModule(context, input.source, input);
+    const module = measure("Parser", original);
+    const instrumentations = [printing, timer].filter((watcher) => watcher !== undefined);
+    if (verifyEach === undefined) runVerifyingLast(pipeline, module, { original, instrumentations });
+    else pipeline.run(module, { verifyEach, instrumentations });
     return measure("Output", () =>
       flags["emit-bytecode"] ? [writeBytecode(module)] : [...printChunks(module, printOptions(flags)), "\n"],
     );
@@ -149,11 +154,15 @@ void runTool(COMMAND.name, async () => {
     ]);
   }
 
+  const printing = irPrinting(flags, registry);
+  // Only valid IR can be shown, and nothing is known of what a plugin does.
+  const isWatched = printing !== undefined || plugins.passes.length + plugins.dialects.length > 0;
   const job = {
     flags,
     dialects,
     pipeline: buildPipeline(commandLine, registry),
-    printing: irPrinting(flags, registry),
+    verifyEach: flags["verify-each"] ?? (isWatched || undefined),
+    printing,
     timer: flags["mlir-timing"] ? new PassTimer() : undefined,
   };
   if (flags["dump-pass-pipeline"]) tell(`${job.pipeline}\n`);

@@ -23,3 +23,4 @@ export type { AnyPassDefinition, Pass } from "../passes/framework/pass.ts";
 export { type PassInstrumentation, PassManager } from "../passes/framework/pass-manager.ts";
 export { PassRegistry } from "../passes/framework/registry.ts";
 export { standardDialects, standardPasses } from "./standard.ts";
+export { runVerifyingLast } from "./verification.ts";

@@ -36,6 +36,7 @@ export class Context {
   readonly allowUnregisteredDialects: boolean;
   /** Reports a warning or a remark. */
   readonly report: (diagnostic: Diagnostic) => void;
+  private isQuiet = false;
 
   readonly index: IndexType = this.unique(IndexType, []);
   readonly none: NoneType = this.unique(NoneType, []);
@@ -53,8 +54,21 @@ export class Context {
 
   constructor(options: ContextOptions = {}) {
     this.allowUnregisteredDialects = options.allowUnregisteredDialects ?? false;
-    this.report = options.onDiagnostic ?? ((): void => {});
+    this.report = (diagnostic) => {
+      if (!this.isQuiet) options.onDiagnostic?.(diagnostic);
+    };
     for (const dialect of [builtin, ...(options.dialects ?? [])]) this.register(dialect);
+  }
+
+  /** Runs `step`, and drops its warnings and remarks. */
+  quietly<T>(step: () => T): T {
+    const { isQuiet } = this;
+    this.isQuiet = true;
+    try {
+      return step();
+    } finally {
+      this.isQuiet = isQuiet;
+    }
   }
 
   /** The one instance of `kind` with this key. */

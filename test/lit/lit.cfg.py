@@ -13,6 +13,8 @@ config.excludes = ["Inputs"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = os.path.join(root, "dist", "lit")
 
+config.environment["MEMREF_LLVM_VERIFY_EACH"] = "1"
+
 if "MEMREF_LLVM_LIBRARY" in os.environ:
     config.environment["MEMREF_LLVM_LIBRARY"] = os.environ["MEMREF_LLVM_LIBRARY"]
 

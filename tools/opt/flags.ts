@@ -31,7 +31,7 @@ export const FLAGS = {
     group: PASSES,
     help: "Run a pipeline such as 'builtin.module(func.func(cse),canonicalize)'",
   },
-  "verify-each": { type: "boolean", group: PASSES, help: "Verify the IR after each pass (the default)" },
+  "verify-each": { type: "boolean", group: PASSES, help: "Verify the IR after each pass, and not only at the end" },
   "load-pass-plugin": { type: "list", group: PASSES, help: "Add the passes that a JavaScript module exports" },
   "load-dialect-plugin": {
     type: "list",

@@ -46,6 +46,10 @@ export class PassManager {
 
   constructor(readonly anchor: string = "builtin.module") {}
 
+  get isEmpty(): boolean {
+    return this.steps.length === 0;
+  }
+
   /** Appends passes. One that runs on another kind of op is nested, to run on those inside. */
   add(...passes: readonly Pass[]): this {
     for (const pass of passes) {
