@@ -1,0 +1,56 @@
+// Which passes a program goes through, for each choice of options. Nothing here needs LLVM.
+import { insertChecks, locateAssertions } from "../passes/checked/passes.ts";
+import { convertLinalgToLoops } from "../passes/expand/linalg/to-loops.ts";
+import { type Pass, stage } from "../passes/framework/pass.ts";
+import { approximateMath } from "../passes/optimize/approximate-math.ts";
+import { allowFastMath } from "../passes/optimize/fast-math.ts";
+import { optimizeLoops } from "../passes/optimize/optimize-loops.ts";
+import { specializeCopies } from "../passes/optimize/specialize-copies.ts";
+import { threadLoops } from "../passes/optimize/thread-loops.ts";
+import { expandDialects } from "../passes/to-llvm/dialect-interface.ts";
+import type { Target } from "../target/index.ts";
+
+/** What to do to a program on its way to the LLVM dialect. */
+export interface ProgramPassOptions {
+  /** From 0 to 3, which is the default. */
+  readonly optLevel?: 0 | 1 | 2 | 3;
+  /** How many threads large loops use at levels 2 and 3. 0 is one for each core of the machine that runs the code. */
+  readonly threads?: number;
+  /** Whether float ops may be reordered, fused and approximated, which changes the last bits of results. */
+  readonly fastMath?: boolean;
+  /** Whether to remark on each loop what was done with it, or why nothing was. */
+  readonly explainLoops?: boolean;
+  /** Whether a bad access, view, allocation, free or division is reported as a `ProgramFault`. */
+  readonly checked?: boolean;
+  /** Whether a linalg op whose operands' shapes disagree at run time is reported as a `ProgramFault`. */
+  readonly guardShapes?: boolean;
+}
+
+/** The largest value of `threads`. */
+export const MOST_THREADS = 1024;
+
+/** The passes of levels 2 and 3. */
+function optimizations({ threads = 0, explainLoops: explain }: ProgramPassOptions, target: Target): Pass[] {
+  const { vectorSize, vectorRegisters, l1Size, l2Size } = target;
+  return [
+    approximateMath(),
+    optimizeLoops({ vectorSize, vectorRegisters, l1Size, l2Size, threads: threads !== 1, explain }),
+    specializeCopies(),
+    threadLoops({ threads, explain }),
+  ];
+}
+
+/** The passes that run before `lower-to-llvm`, while loops and memrefs are still whole. */
+export function passesBeforeLowering(options: ProgramPassOptions, target: Target): Pass[] {
+  const { optLevel = 3, threads = 0, fastMath, checked } = options;
+  if (!Number.isInteger(threads) || threads < 0 || threads > MOST_THREADS)
+    throw new RangeError(`threads must be a whole number from 0 to ${MOST_THREADS}, but is ${threads}`);
+  return [
+    stage("expand-dialects", expandDialects),
+    // Checks go in first, so that they see the program as it was written.
+    checked ? insertChecks({ hoist: optLevel !== 0 }) : locateAssertions(),
+    // Some linalg ops, such as softmax, have no float ops to put flags on until they are loops.
+    ...(fastMath ? [convertLinalgToLoops(), allowFastMath()] : []),
+    ...(optLevel < 2 ? [] : optimizations(options, target)),
+  ];
+}
