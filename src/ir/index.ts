@@ -49,6 +49,7 @@ export * from "./lists.ts";
 export * from "./location.ts";
 export * from "./operation.ts";
 export * from "./region.ts";
+export * from "./region-flow.ts";
 export * from "./rewriter.ts";
 export * from "./sizes.ts";
 export * from "./suggestions.ts";

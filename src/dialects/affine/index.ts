@@ -1,5 +1,14 @@
-import { type Dialect, defineDialect, LoopLike } from "../../ir/index.ts";
+import {
+  alternativesFlow,
+  type Dialect,
+  defineDialect,
+  flowEdge,
+  LoopLike,
+  loopFlow,
+  RegionFlow,
+} from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
+import { terminatorOf } from "../scf/yield.ts";
 import { canonicalizations } from "./canonicalize.ts";
 import * as controlOps from "./control-ops.ts";
 import { folds } from "./folds.ts";
@@ -23,6 +32,13 @@ export * from "./validity.ts";
 
 LoopLike.implement(controlOps.AffineForOp, ({ region }) => ({ bodies: [region] }));
 LoopLike.implement(AffineParallelOp, ({ region }) => ({ bodies: [region] }));
+RegionFlow.implement(controlOps.AffineForOp, ({ op, region }) => loopFlow(op, region));
+RegionFlow.implement(controlOps.AffineIfOp, ({ op }) => alternativesFlow(op));
+RegionFlow.implement(AffineParallelOp, ({ op, region, results }) => {
+  const end = terminatorOf(region);
+  const edges = [flowEdge(op, region), flowEdge(op, op), flowEdge(end, region), flowEdge(end, op, results.length)];
+  return { edges, repeats: true, isConcurrent: true };
+});
 
 /** Loops, branches and memory accesses whose bounds, conditions and subscripts are affine. */
 export const dialect: Dialect = defineDialect("affine", {

@@ -4,7 +4,6 @@ import {
   checkTypesMatch,
   type Directive,
   defineOp,
-  type FunctionSignature,
   FunctionType,
   flatSymbolRefAttr,
   functionType,
@@ -30,13 +29,7 @@ import {
   variadic,
   verifyFunction,
 } from "../../ir/index.ts";
-
-function signatureOf(
-  func: Pick<FunctionSignature, "arg_attrs" | "res_attrs"> & { function_type: FunctionType },
-): FunctionSignature {
-  const { inputs, results } = func.function_type;
-  return { inputs, results, arg_attrs: func.arg_attrs, res_attrs: func.res_attrs };
-}
+import { signatureOf } from "./signature.ts";
 
 export const FuncOp = defineOp("func.func", {
   summary: "Defines a function or, without a body, declares one.",

@@ -1,10 +1,11 @@
-import { type Dialect, defineDialect, LoopLike, type OpDefinition, type Signature } from "../../ir/index.ts";
+import { type Dialect, defineDialect } from "../../ir/index.ts";
 import * as branches from "./branches.ts";
 import { branchPatterns, foldIf } from "./canonicalize/branches.ts";
 import { channelPatterns } from "./canonicalize/channels.ts";
 import { loopPatterns } from "./canonicalize/loops.ts";
 import { whilePatterns } from "./canonicalize/while.ts";
 import * as forall from "./forall.ts";
+import "./interfaces.ts";
 import * as loops from "./loops.ts";
 import * as parallel from "./parallel.ts";
 import { YieldOp } from "./yield.ts";
@@ -16,9 +17,6 @@ export { boundsOf, ForallOp, InParallelOp } from "./forall.ts";
 export { ConditionOp, ForOp, WhileOp } from "./loops.ts";
 export { ParallelOp, ReduceOp, ReduceReturnOp } from "./parallel.ts";
 export { terminatorOf, YieldOp, yieldedBy } from "./yield.ts";
-
-for (const loop of [loops.ForOp, loops.WhileOp, parallel.ParallelOp, forall.ForallOp] satisfies OpDefinition[])
-  LoopLike.implement<Signature>(loop, ({ op }) => ({ bodies: op.regions }));
 
 /** Structured control flow. */
 export const dialect: Dialect = defineDialect("scf", {

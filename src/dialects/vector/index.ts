@@ -1,4 +1,4 @@
-import { type Dialect, defineDialect } from "../../ir/index.ts";
+import { alternativesFlow, type Dialect, defineDialect, RegionFlow } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
 import * as memref from "../memref/index.ts";
 import * as arithmeticOps from "./arithmetic-ops.ts";
@@ -26,6 +26,7 @@ export * from "./transfer-ops.ts";
 export { shapeOf, vectorOrScalar } from "./type-rules.ts";
 
 memref.ViewLike.implement(memoryOps.TypeCastOp, (cast) => ({ source: cast.memref }));
+RegionFlow.implement(maskOps.MaskOp, ({ op }) => alternativesFlow(op));
 
 /** Operations on vectors of fixed size. */
 export const dialect: Dialect = defineDialect("vector", {
