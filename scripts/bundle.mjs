@@ -2,27 +2,12 @@
 //
 //   dist/*.js    The library and the tools as ES modules, which share one instance of every module with plugins.
 //   dist/bin     Each tool as one script with V8's cache of its bytecode, which starts in a fraction of the time.
-import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { devNull } from "node:os";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { TOOLS, writeCodeCaches } from "./code-cache.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
-
-const SAMPLE = "scripts/warm-up.mlir";
-const LOWERED = "dist/warm-up.mlir";
-const PASSES = `--expand-strided-metadata --lower-affine --convert-scf-to-cf --finalize-memref-to-llvm
-  --convert-arith-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts`.split(/\s+/);
-
-/** A typical job for each tool. The cache holds the functions that it calls; V8 compiles any other when it is needed. */
-const WARM_UPS = {
-  "memref-opt": [SAMPLE, ...PASSES, "-o", LOWERED],
-  "memref-translate": [LOWERED, "--mlir-to-llvmir"],
-  "memref-run": [SAMPLE],
-  "memref-compile": [SAMPLE, "-o", devNull],
-};
-const tools = Object.keys(WARM_UPS);
 
 const common = {
   bundle: true,
@@ -35,7 +20,7 @@ const common = {
 function buildModules() {
   return build({
     ...common,
-    entryPoints: ["src/index.ts", "src/core.ts", ...tools.map((tool) => `tools/${tool}.ts`)],
+    entryPoints: ["src/index.ts", "src/core.ts", ...TOOLS.map((tool) => `tools/${tool}.ts`)],
     outdir: "dist",
     entryNames: "[name]",
     chunkNames: "chunks/[name]-[hash]",
@@ -47,7 +32,7 @@ function buildModules() {
 function buildScripts() {
   return build({
     ...common,
-    entryPoints: tools.map((tool) => `tools/${tool}.ts`),
+    entryPoints: TOOLS.map((tool) => `tools/${tool}.ts`),
     outdir: "dist/bin",
     outExtension: { ".js": ".script" },
     format: "cjs",
@@ -65,25 +50,15 @@ function buildScripts() {
   });
 }
 
-/** A warm-up that fails, as where LLVM is not installed, still leaves a cache of what it got through. */
+/** A copy of the launcher in each command spares it the search for a second module. */
 function writeCommand(tool) {
-  // A copy of the launcher in each command spares it the search for a second module.
-  const command = `#!/usr/bin/env node\n${readFileSync("tools/launcher.cjs", "utf8")}exports.launch("${tool}");\n`;
+  const launcher = readFileSync("tools/launcher.cjs", "utf8");
+  const command = `#!/usr/bin/env node\n${launcher}exports.script = exports.launch("${tool}");\n`;
   writeFileSync(`dist/bin/${tool}.cjs`, command, { mode: 0o755 });
-  // V8 would note which functions it compiled to machine code here, and compile them at their first call in every run.
-  const warmUp = `const { setFlagsFromString } = require("node:v8");
-    setFlagsFromString("--no-sparkplug");
-    const script = require("./dist/bin/launcher.cjs").launch("${tool}", { useCache: false });
-    process.on("exit", () => {
-      setFlagsFromString("--sparkplug");
-      require("node:fs").writeFileSync("dist/bin/${tool}.cache", script.createCachedData());
-      process.exitCode = 0;
-    });`;
-  execFileSync(process.execPath, ["--eval", warmUp, "--", tool, ...WARM_UPS[tool]], { stdio: "pipe" });
 }
 
-rmSync("dist/chunks", { recursive: true, force: true });
+// V8 would take the cache of an earlier script of the same length.
+for (const folder of ["dist/chunks", "dist/bin"]) rmSync(folder, { recursive: true, force: true });
 await Promise.all([buildModules(), buildScripts()]);
-copyFileSync("tools/launcher.cjs", "dist/bin/launcher.cjs");
-for (const tool of tools) writeCommand(tool);
-for (const scratch of [LOWERED, "dist/bin/launcher.cjs"]) rmSync(scratch, { force: true });
+TOOLS.forEach(writeCommand);
+writeCodeCaches();

@@ -1,7 +1,9 @@
 // npm's `install` step. It comes before every `postinstall`, so llvm-bindings finds itself compiled already, by a build
 // that takes half the time of its own. It never fails: memref-opt and the pass API need nothing native.
 import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { writeCodeCaches } from "./code-cache.mjs";
 
 const script = (name) => fileURLToPath(new URL(name, import.meta.url));
 
@@ -9,4 +11,6 @@ const script = (name) => fileURLToPath(new URL(name, import.meta.url));
 if (!process.env._PACOTE_NO_PREPARE_) {
   const { status } = spawnSync("bash", [script("build-native.sh")], { stdio: "inherit" });
   if (status !== 0) console.error(`memref-llvm is installed without native code. To add it, run ${script("setup.sh")}`);
+  // A packed tarball comes without caches. A checkout has no tools yet, and its build makes both.
+  if (existsSync(script("../dist/bin"))) writeCodeCaches();
 }

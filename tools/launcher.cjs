@@ -1,13 +1,20 @@
 // Starts a tool from one script and V8's cache of its bytecode. Compiling the sources would take longer than a small job.
-const { readFileSync } = require("node:fs");
+const { existsSync, readFileSync, statSync } = require("node:fs");
 const { Script } = require("node:vm");
 
-/** Runs the tool of this name, and gives its script. V8 ignores a cache that another version of it made. */
-exports.launch = (name, { useCache = true } = {}) => {
+/**
+ * Where this very build of Node.js keeps a tool's cache. V8's own check lets through a cache from any Node.js with the
+ * same version of V8, whose patches may differ, and then crashes on it.
+ */
+exports.cacheFile = (name) =>
+  `${__dirname}/${name}.${process.version}-${process.arch}-${statSync(process.execPath).size}.cache`;
+
+/** Runs the tool of this name, and gives its script. */
+exports.launch = (name) => {
   // A plugin imports the package, so it needs the form of the tool that is made of the package's own modules.
   if (process.argv.some((word) => /^--?load-\w+-plugin/.test(word))) return void import(`../${name}.js`);
-  const filename = `${__dirname}/${name}.script`;
-  const cachedData = useCache ? readFileSync(`${__dirname}/${name}.cache`) : undefined;
+  const [filename, cache] = [`${__dirname}/${name}.script`, exports.cacheFile(name)];
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
   script.runInThisContext()(require, filename);
   return script;
