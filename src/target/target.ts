@@ -16,6 +16,8 @@ export interface Target {
   /** The sizes of the data caches of one core. */
   readonly l1Size: number;
   readonly l2Size: number;
+  /** Whether an instruction can load or store only some lanes of a vector. Elsewhere LLVM branches for each lane. */
+  readonly hasMaskedAccesses: boolean;
   readonly hasThreads: boolean;
 }
 
@@ -30,8 +32,34 @@ export const X86_64: Target = {
   vectorRegisters: 16,
   l1Size: 32 << 10,
   l2Size: 512 << 10,
+  hasMaskedAccesses: true,
   hasThreads: true,
 };
 
+/** Any 64-bit Arm machine that runs Linux. All of them have NEON. */
+export const AARCH64: Target = {
+  ...X86_64,
+  name: "aarch64-linux-gnu",
+  triple: "aarch64-unknown-linux-gnu",
+  cpu: "generic",
+  features: "+neon",
+  vectorSize: 16,
+  vectorRegisters: 32,
+  hasMaskedAccesses: false,
+};
+
+/** WebAssembly with SIMD. It has no registers or caches of its own, so these are what most machines under it have. */
+export const WASM32: Target = {
+  ...X86_64,
+  name: "wasm32",
+  triple: "wasm32-unknown-wasi",
+  cpu: "generic",
+  features: "+simd128",
+  dataLayout: { pointerSize: 4, indexWidth: 32, maxIntegerAlignment: 16, mallocAlignment: 16 },
+  vectorSize: 16,
+  hasMaskedAccesses: false,
+  hasThreads: false,
+};
+
 /** The targets that have a name. The first is what a pass assumes when it is told of none. */
-export const TARGETS: readonly [Target, ...Target[]] = [X86_64];
+export const TARGETS: readonly [Target, ...Target[]] = [X86_64, AARCH64, WASM32];
