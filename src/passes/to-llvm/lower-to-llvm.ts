@@ -1,15 +1,16 @@
 // The whole way from any supported dialect down to the LLVM dialect.
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Operation, type RewritePattern, Rewriter, Trait, UnrealizedConversionCastOp } from "../../ir/index.ts";
+import { type Operation, Rewriter, Trait, UnrealizedConversionCastOp } from "../../ir/index.ts";
 import { lowerAffinePatterns } from "../expand/affine/lower-affine.ts";
 import { lowerLinalg } from "../expand/linalg/to-loops.ts";
 import { reallocPattern } from "../expand/memref/expand-realloc.ts";
 import { flattenAffineLayouts } from "../expand/memref/layouts/flatten.ts";
 import { stridedAllocationPatterns } from "../expand/memref/layouts/strided-allocation.ts";
 import { synchronousDmaPatterns } from "../expand/memref/synchronous-dma.ts";
-import { lowerStructuredControlFlow } from "../expand/scf/to-cf.ts";
+import { convertSCFToCF } from "../expand/scf/to-cf.ts";
 import { expandVectorOps } from "../expand/vector/passes.ts";
-import { definePass } from "../framework/pass.ts";
+import { targetOption } from "../framework/options.ts";
+import { definePipeline, stage } from "../framework/pass.ts";
 import { eraseDeadOps } from "../framework/rewrite/erase-dead.ts";
 import { expandOps } from "../framework/rewrite/expand.ts";
 import { eraseUnreachableBlocks } from "../framework/rewrite/simplify-regions.ts";
@@ -21,13 +22,7 @@ import { mergeConstants } from "./lean.ts";
 import { explainLeftover, refuseCast } from "./leftovers.ts";
 import { allocatorOptions, slicePatterns } from "./memref/index.ts";
 import { applyLLVMPatterns, indexBitwidth } from "./pattern.ts";
-import { LLVMTypeConverter } from "./type-converter.ts";
-
-type Stage = (module: Operation) => void;
-
-function expanding(...patterns: readonly RewritePattern[]): Stage {
-  return (module) => expandOps(module, patterns);
-}
+import { type LLVMLoweringOptions, LLVMTypeConverter } from "./type-converter.ts";
 
 /** A block that never runs may hold anything, even a use above its definition. */
 function dropUnreachableBlocks(module: Operation): void {
@@ -36,18 +31,6 @@ function dropUnreachableBlocks(module: Operation): void {
     for (const region of regions) eraseUnreachableBlocks(region, rewriter);
   });
 }
-
-/** Each stage rewrites its ops in terms of those that a later stage, or the conversion, takes. */
-const STAGES: readonly Stage[] = [
-  dropUnreachableBlocks,
-  expandDialects,
-  lowerLinalg,
-  expanding(...lowerAffinePatterns),
-  expandVectorOps,
-  expanding(reallocPattern(), ...synchronousDmaPatterns, ...stridedAllocationPatterns),
-  flattenAffineLayouts,
-  lowerStructuredControlFlow,
-];
 
 /** Erases what nothing uses, such as a descriptor that every user looked through, and the casts of an earlier partial lowering. */
 function tidy(module: Operation): void {
@@ -66,28 +49,39 @@ function tidy(module: Operation): void {
   if (cast) refuseCast(cast);
 }
 
-/** Lowers all of `module`, or throws at the op that cannot be lowered. The converter must be a lean one. */
-function lowerModule(module: Operation, converter: LLVMTypeConverter): void {
-  for (const stage of STAGES) stage(module);
+/** Converts all of `module`, or throws at the op that cannot be. */
+function convert(module: Operation, options: LLVMLoweringOptions): void {
+  const converter = new LLVMTypeConverter(module.context, options);
   const patterns = [
     ...Object.values(dialectPatterns(module.context)).flatMap((patternsOf) => patternsOf()),
     ...slicePatterns,
   ];
   applyLLVMPatterns(module, patterns, converter, { full: true, explain: (op) => explainLeftover(op, converter) });
-  tidy(module);
 }
 
-export const lowerToLLVM = definePass("lower-to-llvm", {
+/** Each stage rewrites its ops in terms of those that a later one takes. */
+export const lowerToLLVM = definePipeline("lower-to-llvm", {
   summary: "Lowers everything to the LLVM dialect, in the right order, or says what cannot be lowered and why.",
   anchor: "builtin.module",
-  options: { indexBitwidth, useBarePtrMemrefCallConv, ...allocatorOptions },
-  run(module, options) {
-    const useBarePtrCallConv = options.useBarePtrMemrefCallConv;
+  options: { target: targetOption, indexBitwidth, useBarePtrMemrefCallConv, ...allocatorOptions },
+  passes(given) {
+    const useBarePtrCallConv = given.useBarePtrMemrefCallConv;
     // A bare pointer must serve both to reach the elements and to free them.
-    const useAlignedAlloc = options.useAlignedAlloc || useBarePtrCallConv;
-    lowerModule(
-      module,
-      new LLVMTypeConverter(module.context, { ...options, useBarePtrCallConv, useAlignedAlloc, lean: true }),
-    );
+    const useAlignedAlloc = given.useAlignedAlloc || useBarePtrCallConv;
+    const options = { ...given, useBarePtrCallConv, useAlignedAlloc, lean: true };
+    return [
+      stage("drop-unreachable-blocks", dropUnreachableBlocks),
+      stage("expand-dialects", expandDialects),
+      stage("expand-linalg", lowerLinalg),
+      stage("expand-affine", (module) => expandOps(module, lowerAffinePatterns)),
+      stage("expand-vector", expandVectorOps),
+      stage("expand-memref", (module) =>
+        expandOps(module, [reallocPattern(), ...synchronousDmaPatterns, ...stridedAllocationPatterns]),
+      ),
+      stage("flatten-affine-layouts", flattenAffineLayouts),
+      convertSCFToCF(),
+      stage("convert-all-to-llvm", (module) => convert(module, options)),
+      stage("tidy-llvm", tidy),
+    ];
   },
 });

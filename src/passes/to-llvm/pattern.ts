@@ -74,7 +74,7 @@ export function applyLLVMPatterns(
   );
 }
 
-const anyInteger = integerOption("The width of 'index' in bits; 0 means 64.", 0);
+const anyInteger = integerOption("The width of 'index' in bits; 0 means the target's, which is 64 by default.", 0);
 
 /** The `index-bitwidth` option of the passes that lower to LLVM. */
 export const indexBitwidth: PassOption<number> = {

@@ -18,6 +18,7 @@ import {
   type Value,
   VectorType,
 } from "../../ir/index.ts";
+import { type DataLayout, type Target, X86_64 } from "../../target/index.ts";
 import { TypeConverter, unrealizedCast } from "../framework/conversion/index.ts";
 import { MemRefDescriptor } from "./descriptor.ts";
 import { loweringsIn } from "./dialect-interface.ts";
@@ -28,7 +29,9 @@ export type MemorySpaceConversion = (memorySpace: Attribute) => number | undefin
 
 /** The choices that every part of a lowering must agree on. */
 export interface LLVMLoweringOptions {
-  /** The width of `index`; 64 if absent or 0. */
+  /** The machine that the code is for; x86-64 by default. */
+  readonly target?: Target;
+  /** The width of `index`; the target's if absent or 0. */
   readonly indexBitwidth?: number;
   /** Whether functions take and return a memref as one pointer. */
   readonly useBarePtrCallConv?: boolean;
@@ -54,6 +57,8 @@ export function fitsBarePointer(type: Type): type is MemRefType {
 
 /** Converts the builtin types, and any that the context's dialects have rules for, to those of the LLVM dialect. */
 export class LLVMTypeConverter extends TypeConverter {
+  /** The target's, with the width of `index` that the options ask for. */
+  readonly dataLayout: DataLayout;
   /** What `index` becomes. */
   readonly indexType: IntegerType;
   private readonly memorySpaces: MemorySpaceConversion[] = [numberedSpace];
@@ -63,7 +68,9 @@ export class LLVMTypeConverter extends TypeConverter {
     readonly options: LLVMLoweringOptions = {},
   ) {
     super();
-    this.indexType = IntegerType.get(context, options.indexBitwidth || 64);
+    const { dataLayout } = options.target ?? X86_64;
+    this.dataLayout = { ...dataLayout, indexWidth: options.indexBitwidth || dataLayout.indexWidth };
+    this.indexType = IntegerType.get(context, this.dataLayout.indexWidth);
     this.addConversion((type) => this.convertBuiltin(type) ?? null);
     for (const lowering of loweringsIn(context).values()) lowering.configure?.(this);
   }
