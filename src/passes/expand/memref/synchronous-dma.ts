@@ -11,7 +11,7 @@ import {
   rewritePattern,
   type Value,
 } from "../../../ir/index.ts";
-import { IndexArithmetic } from "./index-arithmetic.ts";
+import { IndexArithmetic } from "../arith/indices.ts";
 
 /** Gives the element that lies some distance after a fixed one. */
 type Cursor = (distance: Mixed) => { memref: Value; indices: Value[] };

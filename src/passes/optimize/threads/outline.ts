@@ -21,7 +21,7 @@ import {
   type Value,
   type ViewOf,
 } from "../../../ir/index.ts";
-import { IndexArithmetic } from "../../expand/memref/index-arithmetic.ts";
+import { IndexArithmetic } from "../../expand/arith/indices.ts";
 import type { LLVMTypeConverter } from "../../to-llvm/type-converter.ts";
 import { capture } from "./captures.ts";
 import { type Reduction, startOfPiece } from "./reductions.ts";

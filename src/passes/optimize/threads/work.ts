@@ -18,7 +18,7 @@ import {
   VectorType,
   type ViewOf,
 } from "../../../ir/index.ts";
-import { IndexArithmetic } from "../../expand/memref/index-arithmetic.ts";
+import { IndexArithmetic } from "../../expand/arith/indices.ts";
 
 /** For a loop whose bounds cannot be known ahead, such as those loaded from memory. */
 const GUESSED_TRIPS = 8;

@@ -25,7 +25,7 @@ import {
   type Value,
 } from "../../../../ir/index.ts";
 import { PatternSet } from "../../../framework/rewrite/pattern-set.ts";
-import { IndexArithmetic } from "../index-arithmetic.ts";
+import { IndexArithmetic } from "../../arith/indices.ts";
 import { carrierSlice, isUnstrided, withCarriers } from "./carrier.ts";
 import { hasBadDivisor, Placement } from "./placement.ts";
 

@@ -1,6 +1,6 @@
 import type { Mixed } from "../../../../dialects/mixed-values.ts";
 import type { AffineExpr, AffineMap } from "../../../../ir/index.ts";
-import type { IndexArithmetic } from "../index-arithmetic.ts";
+import type { IndexArithmetic } from "../../arith/indices.ts";
 
 type Interval = readonly [least: Mixed, greatest: Mixed];
 

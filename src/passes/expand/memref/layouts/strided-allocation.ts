@@ -2,7 +2,7 @@
 import * as memref from "../../../../dialects/memref/index.ts";
 import { type Mixed, mergeMixed, splitMixed, staticPart } from "../../../../dialects/mixed-values.ts";
 import { type AffineExpr, DYNAMIC, NO_MATCH, type RewritePattern, rewritePattern } from "../../../../ir/index.ts";
-import { IndexArithmetic } from "../index-arithmetic.ts";
+import { IndexArithmetic } from "../../arith/indices.ts";
 
 /** Patterns for the `alloc` and `alloca` ops whose layout has strides, but is not the identity. */
 export const stridedAllocationPatterns: readonly RewritePattern[] = [memref.AllocOp, memref.AllocaOp].map((kind) =>
