@@ -5,14 +5,12 @@ import { planMemory } from "./memory/plan-memory.ts";
 import { optimizeLoops } from "./optimize-loops.ts";
 import { scheduleLoops } from "./schedule-loops.ts";
 import { specializeCopies } from "./specialize-copies.ts";
-import { threadLoops } from "./thread-loops.ts";
 
 /** The passes that make loops and their memory fast. */
 export const optimizePasses: readonly AnyPassDefinition[] = [
   planMemory,
   optimizeLoops,
   scheduleLoops,
-  threadLoops,
   allowFastMath,
   approximateMath,
   specializeCopies,

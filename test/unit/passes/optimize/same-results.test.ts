@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Context, compile, PassManager, parseModule, standardDialects } from "../../../../src/index.ts";
 import { optimizeLoops } from "../../../../src/passes/optimize/optimize-loops.ts";
-import { threadLoops } from "../../../../src/passes/optimize/thread-loops.ts";
+import { threadLoops } from "../../../../src/passes/to-llvm/threads/thread-loops.ts";
 import { randomIntegers, randomNest, side } from "./random-nests.ts";
 
 // NEST_SEEDS=1000-2000 tries other nests.

@@ -15,7 +15,7 @@ import {
   type Value,
 } from "../../../ir/index.ts";
 import { unrealizedCast } from "../../framework/conversion/index.ts";
-import type { LLVMTypeConverter } from "../../to-llvm/type-converter.ts";
+import type { LLVMTypeConverter } from "../type-converter.ts";
 
 /** The uses, by `root` and the ops inside it, of values that are defined outside it and pass `test`. */
 function outsideUses(root: Operation, test: (value: Value) => boolean): Map<Value, Use[]> {

@@ -2,7 +2,7 @@
 import * as arith from "../../../dialects/arith/index.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import type { Builder, Operation, Region, Value, ViewOf } from "../../../ir/index.ts";
-import { fastMathOf } from "../fast-math.ts";
+import { fastMathOf } from "../../optimize/fast-math.ts";
 
 /** A reduction that is one associative and commutative op. */
 export interface Reduction {

@@ -45,7 +45,7 @@ export function tripCount(b: Builder, lower: Mixed, upper: Mixed, step: Mixed): 
   const math = new IndexArithmetic(b);
   const stride = math.max(step, 1);
   const span = math.max(math.add(math.sub(upper, lower), math.sub(stride, 1)), 0);
-  return stride === 1 ? span : foldMixed(b.folded(arith.DivUIOp, { lhs: math.value(span), rhs: math.value(stride) }));
+  return stride === 1 ? span : math.apply(arith.DivUIOp, span, stride);
 }
 
 /** Multiplies trip counts by the weights of ops. Inner bounds are taken at the middle iteration, which suits a triangle. */
@@ -97,7 +97,7 @@ export class WorkEstimate {
       const count = tripCount(b, lower, upper, stride);
       const counter = body.entry.arguments[i];
       if (counter.type === b.context.index && this.root.info !== func.FuncOp) {
-        const half = foldMixed(b.folded(arith.ShRUIOp, { lhs: math.value(count), rhs: math.value(1) }));
+        const half = math.apply(arith.ShRUIOp, count, 1);
         this.samples.set(counter, math.value(math.add(lower, math.mul(half, stride))));
       }
       return count;

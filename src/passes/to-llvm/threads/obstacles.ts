@@ -3,16 +3,8 @@ import * as checked from "../../../dialects/checked/index.ts";
 import * as func from "../../../dialects/func/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
-import {
-  isScalarType,
-  type Operation,
-  ownEffects,
-  SKIP,
-  type SymbolTables,
-  symbolName,
-  type Type,
-  VectorType,
-} from "../../../ir/index.ts";
+import { type Operation, ownEffects, SKIP, type SymbolTables, symbolName } from "../../../ir/index.ts";
+import { type DataLayout, sizeOf } from "../../../target/index.ts";
 
 /** An op that must not run on other threads. `reason` completes "because ...". */
 export interface Obstacle {
@@ -24,17 +16,15 @@ export interface Obstacle {
 const MOST_STACK = 3 << 19;
 const DEEPEST_CALLS = 64;
 
-function roughSize(type: Type): number {
-  if (type instanceof VectorType) return type.elementCount * roughSize(type.elementType);
-  return isScalarType(type) ? Math.ceil(type.width / 8) : 16;
-}
-
 /** Finds obstacles, and looks at each function once. */
 export class Obstacles {
   /** For each function, its obstacle or else the stack that it takes. */
   private readonly functions = new Map<Operation, Obstacle | number>();
 
-  constructor(private readonly symbols: SymbolTables) {}
+  constructor(
+    private readonly symbols: SymbolTables,
+    private readonly dataLayout: DataLayout,
+  ) {}
 
   /** The first obstacle inside `root`, or in a function that it calls. */
   in(root: Operation): Obstacle | undefined {
@@ -60,7 +50,8 @@ export class Obstacles {
     const call = func.CallOp.match(op);
     if (call) return this.examineCall(op, call.callee, depth);
     const buffer = memref.AllocaOp.match(op)?.memref.type;
-    if (buffer) return buffer.hasStaticShape ? buffer.elementCount * roughSize(buffer.elementType) : Infinity;
+    if (buffer)
+      return buffer.hasStaticShape ? buffer.elementCount * sizeOf(buffer.elementType, this.dataLayout) : Infinity;
     if (op.info === llvm.AllocaOp) return Infinity;
     // The runtime reports the fault that one thread would have met first.
     if (op.info.dialect === checked.dialect) return 0;

@@ -1,7 +1,7 @@
-import * as affine from "../../dialects/affine/index.ts";
-import * as func from "../../dialects/func/index.ts";
-import type { Mixed } from "../../dialects/mixed-values.ts";
-import * as scf from "../../dialects/scf/index.ts";
+import * as affine from "../../../dialects/affine/index.ts";
+import * as func from "../../../dialects/func/index.ts";
+import type { Mixed } from "../../../dialects/mixed-values.ts";
+import * as scf from "../../../dialects/scf/index.ts";
 import {
   Builder,
   isScalarType,
@@ -13,20 +13,21 @@ import {
   Trait,
   VectorType,
   type ViewOf,
-} from "../../ir/index.ts";
-import { lowerAffine } from "../expand/affine/lower-affine.ts";
-import { scfForallToParallel } from "../expand/scf/forall.ts";
-import { booleanOption, integerOption, type OptionValues } from "../framework/options.ts";
-import { definePass } from "../framework/pass.ts";
-import { LLVMTypeConverter } from "../to-llvm/type-converter.ts";
-import { remark } from "./explain.ts";
-import { uncapturable } from "./threads/captures.ts";
-import { type Obstacle, Obstacles } from "./threads/obstacles.ts";
-import { type Outlining, outline } from "./threads/outline.ts";
-import { regroupableReductions } from "./threads/reductions.ts";
-import { WorkEstimate } from "./threads/work.ts";
+} from "../../../ir/index.ts";
+import { lowerAffine } from "../../expand/affine/lower-affine.ts";
+import { scfForallToParallel } from "../../expand/scf/forall.ts";
+import { booleanOption, integerOption, type OptionValues, targetOption } from "../../framework/options.ts";
+import { definePass } from "../../framework/pass.ts";
+import { remark } from "../../optimize/explain.ts";
+import { LLVMTypeConverter } from "../type-converter.ts";
+import { uncapturable } from "./captures.ts";
+import { type Obstacle, Obstacles } from "./obstacles.ts";
+import { type Outlining, outline } from "./outline.ts";
+import { regroupableReductions } from "./reductions.ts";
+import { WorkEstimate } from "./work.ts";
 
 const threadOptions = {
+  target: targetOption,
   threads: integerOption("The number of threads; 0 is one for each core of the machine that runs the code.", 0),
   leastWork: integerOption("The work, in scalar ops, below which a loop stays on the calling thread.", 1 << 19),
   explain: booleanOption("Remark on each parallel loop that must stay on one thread."),
@@ -44,13 +45,15 @@ function sweepBack(last: Operation | undefined, stop: Operation | undefined): vo
 /** Decides which loops of a module go on threads. */
 class Threading {
   private readonly symbols = new SymbolTables();
-  private readonly obstacles = new Obstacles(this.symbols);
+  private readonly obstacles: Obstacles;
   private readonly calleeWork = new Map<Operation, Mixed>();
 
   constructor(
     private readonly converter: LLVMTypeConverter,
     private readonly options: OptionValues<typeof threadOptions>,
-  ) {}
+  ) {
+    this.obstacles = new Obstacles(this.symbols, converter.dataLayout);
+  }
 
   /** How to outline `loop`, with its estimate of work already built, or why not to. */
   plan(loop: ViewOf<typeof scf.ParallelOp>): Outlining | Obstacle {
@@ -91,8 +94,9 @@ export const threadLoops = definePass("thread-loops", {
   anchor: "builtin.module",
   options: threadOptions,
   run(module, options) {
-    if (options.threads === 1 || options.threads < 0 || !normalizeParallelLoops(module)) return;
-    const threading = new Threading(new LLVMTypeConverter(module.context), options);
+    const { target, threads } = options;
+    if (!target.hasThreads || threads === 1 || threads < 0 || !normalizeParallelLoops(module)) return;
+    const threading = new Threading(new LLVMTypeConverter(module.context, { target }), options);
     // All are planned first, so that no loop sees a call of the runtime in a function that it calls.
     const outlinings: Outlining[] = [];
     module.walk((op) => {

@@ -22,7 +22,7 @@ import {
   type ViewOf,
 } from "../../../ir/index.ts";
 import { IndexArithmetic } from "../../expand/arith/indices.ts";
-import type { LLVMTypeConverter } from "../../to-llvm/type-converter.ts";
+import type { LLVMTypeConverter } from "../type-converter.ts";
 import { capture } from "./captures.ts";
 import { type Reduction, startOfPiece } from "./reductions.ts";
 import { rangesOf, tripCount } from "./work.ts";
