@@ -16,8 +16,8 @@ export interface Target {
   /** The sizes of the data caches of one core. */
   readonly l1Size: number;
   readonly l2Size: number;
-  /** Whether an instruction can load or store only some lanes of a vector. Elsewhere LLVM branches for each lane. */
-  readonly hasMaskedAccesses: boolean;
+  /** Set where no instruction loads or stores only some lanes of a vector, so that LLVM branches for each lane. */
+  readonly lacksMaskedAccesses?: boolean;
   readonly hasThreads: boolean;
 }
 
@@ -32,7 +32,6 @@ export const X86_64: Target = {
   vectorRegisters: 16,
   l1Size: 32 << 10,
   l2Size: 512 << 10,
-  hasMaskedAccesses: true,
   hasThreads: true,
 };
 
@@ -45,7 +44,7 @@ export const AARCH64: Target = {
   features: "+neon",
   vectorSize: 16,
   vectorRegisters: 32,
-  hasMaskedAccesses: false,
+  lacksMaskedAccesses: true,
 };
 
 /** WebAssembly with SIMD. It has no registers or caches of its own, so these are what most machines under it have. */
@@ -57,7 +56,7 @@ export const WASM32: Target = {
   features: "+simd128",
   dataLayout: { pointerSize: 4, indexWidth: 32, maxIntegerAlignment: 16, mallocAlignment: 16 },
   vectorSize: 16,
-  hasMaskedAccesses: false,
+  lacksMaskedAccesses: true,
   hasThreads: false,
 };
 

@@ -38,7 +38,7 @@ export function extentOf<V>(math: ExtentArithmetic<V>, layout: Layout<V>): Exten
 const EXACTLY: ExtentArithmetic<bigint> = {
   add: (a, b) => BigInt(a) + BigInt(b),
   mul: (a, b) => BigInt(a) * BigInt(b),
-  max: (a, b) => BigInt(a > b ? a : b),
+  max: (a, b) => (BigInt(a) > BigInt(b) ? a : b),
 };
 
 /** The extent of a memref, if its type tells. */
