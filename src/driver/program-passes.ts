@@ -6,8 +6,8 @@ import { approximateMath } from "../passes/optimize/approximate-math.ts";
 import { allowFastMath } from "../passes/optimize/fast-math.ts";
 import { optimizeLoops } from "../passes/optimize/optimize-loops.ts";
 import { specializeCopies } from "../passes/optimize/specialize-copies.ts";
-import { threadLoops } from "../passes/optimize/thread-loops.ts";
 import { expandDialects } from "../passes/to-llvm/dialect-interface.ts";
+import { threadLoops } from "../passes/to-llvm/threads/thread-loops.ts";
 import type { Target } from "../target/index.ts";
 
 /** What to do to a program on its way to the LLVM dialect. */
