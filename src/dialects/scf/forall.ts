@@ -6,12 +6,14 @@ import {
   Builder,
   checkTypesMatch,
   count,
+  DestinationLike,
   defineOp,
   InsertionPoint,
   i64ArrayAttr,
   index,
   instanceOf,
   type OpParser,
+  opError,
   optional,
   Region,
   singleBlock,
@@ -35,13 +37,21 @@ import { carriedArguments, NO_ASSIGNMENTS, printAssignments } from "./loops.ts";
 import { parseCounters } from "./parallel.ts";
 
 export const InParallelOp = defineOp("scf.forall.in_parallel", {
-  summary: "Ends the body of an scf.forall. Its region only holds updates of tensors, so on buffers it is empty.",
+  summary: "Ends the body of an scf.forall. Its region holds the updates of the shared tensors.",
   regions: { region: singleBlock },
   traits: Trait.Pure | Trait.Terminator | Trait.NoTerminator | Trait.GraphRegions,
   parents: ["scf.forall"],
-  verify({ region }) {
-    const { first } = region.entry;
-    return first && `can only hold updates of shared tensors, not '${first.name}'`;
+  verifyRegions({ op, region }) {
+    const forall = op.parentOp;
+    const shared: readonly Value[] =
+      op.block?.arguments.slice(op.block.arguments.length - (forall?.resultCount ?? 0)) ?? [];
+    for (const update of region.entry.ops) {
+      const destinations = update.resultCount === 0 ? DestinationLike.of(update)?.destinations : undefined;
+      if (!destinations) return `can only hold updates of shared tensors, not '${update.name}'`;
+      if (!destinations.every(({ value }) => shared.includes(value)))
+        return opError(update, "can only update a tensor that its 'scf.forall' lists in 'shared_outs'");
+    }
+    return undefined;
   },
   parse(parser) {
     const region = parser.region();

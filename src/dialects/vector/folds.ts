@@ -9,7 +9,6 @@ import {
   type FoldOutcome,
   IN_PLACE,
   IntegerAttr,
-  MemRefType,
   type ScalarAttr,
   sameElements,
   type Type,
@@ -17,8 +16,7 @@ import {
   VectorType,
   type ViewOf,
 } from "../../ir/index.ts";
-import * as memref from "../memref/index.ts";
-import { foldMixedList, knownConstant } from "../mixed-values.ts";
+import { foldMixedList } from "../mixed-values.ts";
 import * as ub from "../ub/index.ts";
 import {
   BroadcastOp,
@@ -31,7 +29,6 @@ import {
   positionOf,
   ToElementsOp,
 } from "./element-ops.ts";
-import { LoadOp, MaskedLoadOp, MaskedStoreOp, StoreOp } from "./memory-ops.ts";
 import { flatIndex } from "./positions.ts";
 import {
   BitCastOp,
@@ -41,7 +38,6 @@ import {
   ShuffleOp,
   TransposeOp,
 } from "./shape-ops.ts";
-import { type Transfer, TransferReadOp, TransferWriteOp, transferDims } from "./transfer-ops.ts";
 
 function isScalarAttr(constant: Attribute | undefined): constant is ScalarAttr {
   return constant instanceof IntegerAttr || constant instanceof FloatAttr;
@@ -162,39 +158,5 @@ const shapeFolds = [
   ),
 ];
 
-/** For each dimension of a transfer's vector, whether it is declared or known to stay in bounds. */
-export function knownInBounds({ base, indices, permutation_map, in_bounds }: Transfer, vector: VectorType): boolean[] {
-  const dims = transferDims(permutation_map);
-  const fits = dims.map((dim, i) => {
-    const start = dim === undefined ? undefined : knownConstant(indices[dim]);
-    return (
-      in_bounds[i] || (dim !== undefined && start !== undefined && start + vector.shape[i] <= base.type.shape[dim])
-    );
-  });
-  const allFit = dims.every((dim, i) => dim === undefined || fits[i]);
-  return fits.map((fit) => fit || allFit);
-}
-
-function foldTransfer(transfer: Transfer, vector: VectorType): FoldOutcome {
-  const in_bounds = knownInBounds(transfer, vector);
-  if (sameElements(in_bounds, transfer.in_bounds)) return memref.foldMemRefCasts(transfer.op);
-  Object.assign(transfer, { in_bounds });
-  return IN_PLACE;
-}
-
-/** A cast that tells the last stride must stay, since the op is not valid without it. */
-function foldPlainAccess({ op, base }: Pick<Transfer, "op" | "base">): FoldOutcome {
-  const source = memref.CastOp.producerOf(base)?.source;
-  return source?.is(MemRefType) && source.type.strided?.strides.at(-1) === 1 ? memref.foldMemRefCasts(op) : undefined;
-}
-
-const memoryFolds = [
-  defineFold(TransferReadOp, (read) => foldTransfer(read, read.vector.type)),
-  defineFold(TransferWriteOp, (write) => foldTransfer(write, write.valueToStore.type)),
-  defineFold(LoadOp, foldPlainAccess),
-  defineFold(StoreOp, foldPlainAccess),
-  ...[MaskedLoadOp, MaskedStoreOp].map((root): Fold => ({ root, folder: memref.foldMemRefCasts })),
-];
-
-/** The folds of the vector dialect. */
-export const folds: readonly Fold[] = [...elementFolds, ...shapeFolds, ...memoryFolds];
+/** The folds of the ops that move elements among vectors. */
+export const folds: readonly Fold[] = [...elementFolds, ...shapeFolds];

@@ -25,13 +25,14 @@ import {
   withImplicitDefault,
   writes,
 } from "../../ir/index.ts";
-import { alignmentAttr as alignment, checkIndexCount } from "../memref/ops/rules.ts";
+import { alignmentAttr as alignment } from "../memref/ops/rules.ts";
+import { type BaseType, bufferOrTensor, checkIndexCount, checkUpdate, effectOnBase, updatedBase } from "./base.ts";
 import { checkType, rankedMask, rankedVector, shapeOf } from "./type-rules.ts";
 
 const nontemporal = withImplicitDefault(boolAttr, false);
 const address = { base: rankedMemRef, indices: variadic(index) };
 
-function checkAccess(base: MemRefType, indices: readonly Value[], vector: VectorType): Verdict {
+function checkAccess(base: BaseType, indices: readonly Value[], vector: VectorType): Verdict {
   return base.elementType === vector.elementType
     ? checkIndexCount(base, indices)
     : `needs ${base} and ${vector} to have the same element type`;
@@ -124,7 +125,7 @@ export const CompressStoreOp = defineMaskedStore(
 );
 
 const scatteredAddress = {
-  base: rankedMemRef,
+  base: bufferOrTensor,
   offsets: variadic(index),
   indices: where(
     rankedVector,
@@ -140,7 +141,7 @@ function checkScatteredAccess(
     offsets,
     indices,
     mask,
-  }: { base: Value<MemRefType>; offsets: readonly Value[]; indices: Value<VectorType>; mask: Value<VectorType> },
+  }: { base: Value<BaseType>; offsets: readonly Value[]; indices: Value<VectorType>; mask: Value<VectorType> },
   vector: VectorType,
 ): Verdict {
   return (
@@ -155,7 +156,7 @@ export const GatherOp = defineOp("vector.gather", {
   operands: { ...scatteredAddress, pass_thru: rankedVector },
   properties: { alignment },
   results: loaded,
-  effects: [reads("base")],
+  effects: effectOnBase("read"),
   format:
     "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) `,` type($indices) `,` type($mask) `,` type($pass_thru) `into` type($result)",
   verify: (gather) => checkScatteredAccess(gather, gather.result.type),
@@ -165,10 +166,11 @@ export const ScatterOp = defineOp("vector.scatter", {
   summary: "Writes elements at a vector of indices, where a mask selects them.",
   operands: { ...scatteredAddress, valueToStore: rankedVector },
   properties: { alignment },
-  effects: [writes("base")],
+  results: updatedBase,
+  effects: effectOnBase("write"),
   format:
-    "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $valueToStore attr-dict `:` type($base) `,` type($indices) `,` type($mask) `,` type($valueToStore)",
-  verify: (scatter) => checkScatteredAccess(scatter, scatter.valueToStore.type),
+    "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $valueToStore attr-dict `:` type($base) `,` type($indices) `,` type($mask) `,` type($valueToStore) (`->` type($result)^)?",
+  verify: (scatter) => checkScatteredAccess(scatter, scatter.valueToStore.type) ?? checkUpdate(scatter),
 });
 
 function scalarShape({ shape, elementType }: MemRefType): Shape {

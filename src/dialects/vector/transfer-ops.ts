@@ -9,28 +9,32 @@ import {
   type DictionaryAttr,
   defineOp,
   index,
-  type MemRefType,
   type Operation,
   type OpParser,
   type OpPrinter,
   optional,
-  rankedMemRef,
-  reads,
   type Value,
   type ValueName,
   VectorType,
   type Verdict,
   variadic,
-  writes,
 } from "../../ir/index.ts";
-import { checkIndexCount } from "../memref/ops/rules.ts";
+import {
+  type BaseType,
+  bufferOrTensor,
+  checkIndexCount,
+  checkUpdate,
+  effectOnBase,
+  updatedBase,
+  updateOf,
+} from "./base.ts";
 import { rowBits } from "./shape-ops.ts";
 import { checkType, rankedMask, shapeOf } from "./type-rules.ts";
 
 /** What `vector.transfer_read` and `vector.transfer_write` have in common. */
 export interface Transfer {
   readonly op: Operation;
-  readonly base: Value<MemRefType>;
+  readonly base: Value<BaseType>;
   readonly indices: readonly Value[];
   readonly mask: Value<VectorType> | undefined;
   readonly permutation_map: AffineMap;
@@ -55,17 +59,17 @@ export function transferMaskType(vector: VectorType, map: AffineMap): VectorType
 }
 
 /** The number of dimensions of the vector that are not those of the memref's elements. */
-function transferRank(base: MemRefType, vector: VectorType): number {
+function transferRank(base: BaseType, vector: VectorType): number {
   return vector.rank - shapeOf(base.elementType).length;
 }
 
 /** The map of a transfer that does not give one, if the ranks allow for that. */
-function defaultTransferMap(base: MemRefType, vector: VectorType): AffineMap | undefined {
+function defaultTransferMap(base: BaseType, vector: VectorType): AffineMap | undefined {
   const rank = transferRank(base, vector);
   return rank >= 0 && rank <= base.rank ? AffineMap.minorIdentity(base.rank, rank) : undefined;
 }
 
-function checkMap(map: AffineMap, base: MemRefType, vector: VectorType): Verdict {
+function checkMap(map: AffineMap, base: BaseType, vector: VectorType): Verdict {
   const rank = transferRank(base, vector);
   if (rank < 0) return `needs ${vector} to have at least the rank of the elements of ${base}`;
   if (map.symbolCount > 0 || map.dimCount !== base.rank || map.results.length !== rank)
@@ -108,7 +112,7 @@ function parseOptions(parser: OpParser): { mask: ValueName | undefined; attribut
 function completeOptions(
   parser: OpParser,
   { mask, attributes }: ReturnType<typeof parseOptions>,
-  base: MemRefType,
+  base: BaseType,
   vector: VectorType,
 ): { mask: Value | undefined; attributes: DictionaryAttr; permutation_map: AffineMap; in_bounds: boolean[] } {
   const written = attributes.get("permutation_map");
@@ -141,11 +145,12 @@ function printOptions({ op, mask, permutation_map, in_bounds }: Transfer, printe
 const properties = { permutation_map: affineMapAttr, in_bounds: arrayAttr(boolAttr) };
 
 export const TransferReadOp = defineOp("vector.transfer_read", {
-  summary: "Reads a vector along any dimensions of a buffer, with padding for what is masked off or out of bounds.",
-  operands: { base: rankedMemRef, indices: variadic(index), padding: anyType, mask: optional(rankedMask) },
+  summary:
+    "Reads a vector along any dimensions of a buffer or tensor, with padding for what is masked off or out of bounds.",
+  operands: { base: bufferOrTensor, indices: variadic(index), padding: anyType, mask: optional(rankedMask) },
   properties,
   results: { vector: anyVector },
-  effects: [reads("base")],
+  effects: effectOnBase("read"),
   verify: (read) =>
     checkTransfer(read, read.vector.type) ?? checkType("padding", read.padding.type, read.base.type.elementType),
   parse(parser) {
@@ -153,7 +158,7 @@ export const TransferReadOp = defineOp("vector.transfer_read", {
     parser.expect(",");
     const padding = parser.operand();
     const options = parseOptions(parser);
-    const baseType = parser.typeThatIs(rankedMemRef);
+    const baseType = parser.typeThatIs(bufferOrTensor);
     parser.expect(",");
     const vector = parser.typeThatIs(anyVector);
     return {
@@ -172,13 +177,15 @@ export const TransferReadOp = defineOp("vector.transfer_read", {
 });
 
 export const TransferWriteOp = defineOp("vector.transfer_write", {
-  summary: "Writes a vector along any dimensions of a buffer, except for what is masked off or out of bounds.",
-  operands: { valueToStore: anyVector, base: rankedMemRef, indices: variadic(index), mask: optional(rankedMask) },
+  summary:
+    "Writes a vector along any dimensions of a buffer or tensor, except for what is masked off or out of bounds.",
+  operands: { valueToStore: anyVector, base: bufferOrTensor, indices: variadic(index), mask: optional(rankedMask) },
   properties,
-  results: {},
-  effects: [writes("base")],
+  results: updatedBase,
+  effects: effectOnBase("write"),
   verify: (write) =>
     checkTransfer(write, write.valueToStore.type) ??
+    checkUpdate(write) ??
     (transferDims(write.permutation_map).includes(undefined)
       ? "cannot broadcast: every dimension of the vector must run along one of the memref"
       : undefined),
@@ -189,11 +196,12 @@ export const TransferWriteOp = defineOp("vector.transfer_write", {
     const options = parseOptions(parser);
     const vector = parser.typeThatIs(anyVector);
     parser.expect(",");
-    const baseType = parser.typeThatIs(rankedMemRef);
+    const baseType = parser.typeThatIs(bufferOrTensor);
     return {
       valueToStore: parser.resolve(value, vector),
       base: parser.resolve(base, baseType),
       indices,
+      result: updateOf(baseType),
       ...completeOptions(parser, options, baseType, vector),
     };
   },

@@ -160,6 +160,7 @@ function maskOf(op: Operation, own: Value<VectorType> | undefined): Value<Vector
 }
 
 function checkTransfer(transfer: vector.Transfer, type: VectorType, c: Checker): void {
+  if (!vector.isOnBuffer(transfer)) return;
   const { op, base, indices, permutation_map, in_bounds, mask } = transfer;
   const dims = vector.transferDims(permutation_map);
   const along = indices.map((_, dim) => dims.indexOf(dim));
@@ -188,12 +189,10 @@ function checkDistances({ base, indices }: Address, [low, high]: readonly Mixed[
 }
 
 function checkScattered(
-  access: { op: Operation; base: Value<MemRefType>; offsets: readonly Value[] } & Record<
-    "indices" | "mask",
-    Value<VectorType>
-  >,
+  access: { op: Operation; base: Value; offsets: readonly Value[] } & Record<"indices" | "mask", Value<VectorType>>,
   c: Checker,
 ): void {
+  if (!vector.isOnBuffer(access)) return;
   const lanes = new Lanes(c, maskOf(access.op, access.mask) ?? access.mask);
   checkDistances({ base: access.base, indices: access.offsets }, lanes.range(lanes.widen(access.indices)), lanes, c);
 }

@@ -100,8 +100,10 @@ const foldMemRefAliasPatterns: readonly RewritePattern[] = [
   rewritePattern(vector.StoreOp, (store, b) => foldIntoVectorAccess(store, store.valueToStore, b)),
   rewritePattern(vector.MaskedLoadOp, (load, b) => foldIntoVectorAccess(load, load.result, b)),
   rewritePattern(vector.MaskedStoreOp, (store, b) => foldIntoVectorAccess(store, store.valueToStore, b)),
-  rewritePattern(vector.TransferReadOp, foldIntoTransfer),
-  rewritePattern(vector.TransferWriteOp, foldIntoTransfer),
+  rewritePattern(vector.TransferReadOp, (read, b) => (vector.isOnBuffer(read) ? foldIntoTransfer(read, b) : NO_MATCH)),
+  rewritePattern(vector.TransferWriteOp, (write, b) =>
+    vector.isOnBuffer(write) ? foldIntoTransfer(write, b) : NO_MATCH,
+  ),
   mergeSubViews,
 ];
 

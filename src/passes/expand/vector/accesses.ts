@@ -119,7 +119,7 @@ const unrollScatter = rewritePattern(vector.ScatterOp, (op, rewriter) => {
     alignment,
     valueToStore: { type },
   } = op;
-  if (type.rank === 1) return NO_MATCH;
+  if (type.rank === 1 || !vector.isOnBuffer(op)) return NO_MATCH;
   const [indices, mask, rows] = [op.indices, op.mask, op.valueToStore].map((operand) => rowsOf(rewriter, operand));
   for (let row = 0; row < rowCount(type); row++)
     rewriter.create(vector.ScatterOp, {

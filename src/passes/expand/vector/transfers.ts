@@ -11,13 +11,16 @@ import * as vector from "../../../dialects/vector/index.ts";
 import {
   AffineMap,
   type Builder,
+  constantInteger,
   NO_MATCH,
   type RewritePattern,
   rewritePattern,
   type Value,
   type VectorType,
 } from "../../../ir/index.ts";
+import { Emitter } from "../arith/emitter.ts";
 import { advance } from "./accesses.ts";
+import { elementTransferPatterns } from "./element-transfers.ts";
 import { fromView, transpose, viewOfTile } from "./lanes.ts";
 import { maskIf } from "./masks.ts";
 import { type BufferAllocator, withRowBuffers } from "./row-loops.ts";
@@ -27,6 +30,21 @@ import { asVector, fromRows, leadingShape, rowCount, rowsOf, rowType } from "./r
 export function isRowTransfer({ base, permutation_map, in_bounds }: vector.Transfer, type: VectorType): boolean {
   const isPlain = !in_bounds.includes(false) && !vector.transferDims(permutation_map).includes(undefined);
   return isPlain && type.rank < 2 && base.type.elementType === type.elementType;
+}
+
+/** Whether `index` is a constant, or the counter of a loop from a constant, that is not negative. */
+function isNeverNegative(index: Value): boolean {
+  const loop = !index.definingOp && index.index === 0 ? scf.ForOp.match(index.block?.parentOp) : undefined;
+  return (constantInteger(loop && !loop.unsignedCmp ? loop.lowerBound : index) ?? -1n) >= 0n;
+}
+
+/** The lanes of a row from `start` on that lie in `[0, size)`. If `size - start` overflows, none does, and none is set. */
+function lanesInside(b: Builder, result: VectorType, start: Value, size: Value): Value {
+  const lanesBelow = (lhs: Value): Value =>
+    b.value(vector.CreateMaskOp, { operands: [b.folded(arith.SubIOp, { lhs, rhs: start })], result });
+  const beforeEnd = lanesBelow(size);
+  if (isNeverNegative(start)) return beforeEnd;
+  return new Emitter(b).select(lanesBelow(arith.constantIndex(b, 0)), 0, beforeEnd);
 }
 
 /** The builder arguments that say where a row lies. */
@@ -46,7 +64,7 @@ class Tile {
 
   constructor(
     private readonly b: Builder,
-    private readonly transfer: vector.Transfer,
+    private readonly transfer: vector.OnBuffer<vector.Transfer>,
     whole: VectorType,
   ) {
     const { base, indices, permutation_map } = transfer;
@@ -61,8 +79,7 @@ class Tile {
       inBounds[this.order[i]] ? undefined : memref.materializeIndex(b, memref.mixedSize(b, base, dim)),
     );
     const limit = this.limits.at(-1);
-    const room = limit && b.folded(arith.SubIOp, { lhs: limit, rhs: indices[this.dims[this.dims.length - 1]] });
-    this.tail = room && b.value(vector.CreateMaskOp, { operands: [room], result: this.maskType });
+    this.tail = limit && lanesInside(b, this.maskType, indices[this.dims[this.dims.length - 1]], limit);
   }
 
   /** The type that moves at once: a row, or the whole of a 0-D tile. */
@@ -119,11 +136,6 @@ class Tile {
   }
 }
 
-/** Whether a transfer moves one whole element of a memref of vectors. */
-function isElementTransfer({ base }: vector.Transfer, type: VectorType): boolean {
-  return base.type.elementType === type;
-}
-
 function needsTiling(transfer: vector.Transfer, type: VectorType): boolean {
   return transfer.base.type.elementType === type.elementType && !isRowTransfer(transfer, type);
 }
@@ -132,14 +144,10 @@ function needsTiling(transfer: vector.Transfer, type: VectorType): boolean {
 export function transferPatterns(mostUnrolledRows: number): readonly RewritePattern[] {
   const lowerRead = rewritePattern(vector.TransferReadOp, (op, rewriter) => {
     const {
-      base,
-      indices,
       padding,
       vector: { type },
     } = op;
-    if (isElementTransfer(op, type))
-      return rewriter.replace(op, rewriter.value(memref.LoadOp, { memref: base, indices }));
-    if (!needsTiling(op, type)) return NO_MATCH;
+    if (!vector.isOnBuffer(op) || !needsTiling(op, type)) return NO_MATCH;
     const tile = new Tile(rewriter, op, type);
     const read = (address: RowAddress): Value =>
       rewriter.value(vector.TransferReadOp, { ...address, padding, vector: tile.unitType });
@@ -161,10 +169,8 @@ export function transferPatterns(mostUnrolledRows: number): readonly RewritePatt
   });
 
   const lowerWrite = rewritePattern(vector.TransferWriteOp, (op, rewriter) => {
-    const { base, indices, valueToStore: value } = op;
-    if (isElementTransfer(op, value.type))
-      return void rewriter.replaceWithNew(op, memref.StoreOp, { value, memref: base, indices });
-    if (!needsTiling(op, value.type)) return NO_MATCH;
+    const value = op.valueToStore;
+    if (!vector.isOnBuffer(op) || !needsTiling(op, value.type)) return NO_MATCH;
     const tile = new Tile(rewriter, op, value.type);
     const arranged = transpose(rewriter, value, tile.order);
     const write = (address: RowAddress, valueToStore: Value): void =>
@@ -182,5 +188,5 @@ export function transferPatterns(mostUnrolledRows: number): readonly RewritePatt
     rewriter.erase(op);
   });
 
-  return [lowerRead, lowerWrite];
+  return [lowerRead, lowerWrite, ...elementTransferPatterns];
 }

@@ -1,22 +1,21 @@
 // Lowers the ops that move one row between a vector and a memref.
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as vector from "../../../dialects/vector/index.ts";
-import { type MemRefType, NO_MATCH, type Value, VectorType } from "../../../ir/index.ts";
+import { NO_MATCH, type Value, VectorType } from "../../../ir/index.ts";
 import { isRowTransfer } from "../../expand/vector/transfers.ts";
 import { elementAddress, type LLVMPattern, type LLVMRewriter, llvmPattern, MemRefDescriptor } from "../index.ts";
 import { splat } from "./elements.ts";
 import { RowAccess, type RowPlace } from "./row-access.ts";
 
-/** The access of `op` to a row of `type`, given its converted address. Gives nothing for an n-D vector. */
+/** The access of `op` to a row of `type`, given its converted address. Gives nothing for an n-D vector or a tensor. */
 function accessOf(
   rewriter: LLVMRewriter,
-  op: { readonly base: Value<MemRefType>; readonly alignment?: number },
+  op: { readonly base: Value; readonly alignment?: number },
   { rank, elementCount: width }: VectorType,
   place: Pick<RowPlace, "base" | "indices" | "dim" | "isVectorAligned">,
 ): RowAccess | undefined {
-  return rank > 1
-    ? undefined
-    : new RowAccess(rewriter, { ...place, type: op.base.type, alignment: op.alignment, width });
+  if (rank > 1 || !vector.isOnBuffer(op)) return undefined;
+  return new RowAccess(rewriter, { ...place, type: op.base.type, alignment: op.alignment, width });
 }
 
 function plainAccesses(isVectorAligned: boolean): LLVMPattern[] {
