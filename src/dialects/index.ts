@@ -1,6 +1,7 @@
 import type { Dialect } from "../ir/index.ts";
 import * as affine from "./affine/index.ts";
 import * as arith from "./arith/index.ts";
+import * as bufferization from "./bufferization/index.ts";
 import * as cf from "./cf/index.ts";
 import * as checked from "./checked/index.ts";
 import * as func from "./func/index.ts";
@@ -10,6 +11,7 @@ import * as llvm from "./llvm/index.ts";
 import * as math from "./math/index.ts";
 import * as memref from "./memref/index.ts";
 import * as scf from "./scf/index.ts";
+import * as tensor from "./tensor/index.ts";
 import * as ub from "./ub/index.ts";
 import * as vector from "./vector/index.ts";
 
@@ -23,6 +25,8 @@ export const builtInDialects: readonly Dialect[] = [
   func.dialect,
   llvm.dialect,
   memref.dialect,
+  tensor.dialect,
+  bufferization.dialect,
   scf.dialect,
   affine.dialect,
   vector.dialect,

@@ -12,6 +12,7 @@ import { BatchMatmulOp, BatchReduceMatmulOp, ContractOp, MatmulOp } from "./cont
 import { CopyOp, ElementwiseOp, FillOp, functionOps } from "./elementwise.ts";
 import { fixedOps } from "./fixed-ops.ts";
 import { GenericOp, IndexOp, YieldOp } from "./generic.ts";
+import { PackOp, UnPackOp } from "./relayout.ts";
 import { BroadcastOp, MapOp, ReduceOp, TransposeOp } from "./shape-ops.ts";
 import { erasingWhenEmpty, foldIndex, foldingCasts, selfCopyPatterns } from "./simplify.ts";
 import { SoftmaxOp } from "./softmax.ts";
@@ -20,6 +21,7 @@ export type { IteratorType } from "./attributes.ts";
 export * from "./contractions.ts";
 export { CopyOp, ElementwiseOp, FillOp } from "./elementwise.ts";
 export * from "./generic.ts";
+export * from "./relayout.ts";
 export * from "./shape-ops.ts";
 export * from "./softmax.ts";
 export { type LoopExtent, loopExtents, Structured, type StructuredModel } from "./structured.ts";
@@ -33,7 +35,7 @@ const structuredOps = [...lenientOps, MapOp, ReduceOp, TransposeOp, BroadcastOp]
 
 /** Loop nests over whole buffers, each written as one op. */
 export const dialect: Dialect = defineDialect("linalg", {
-  ops: [structuredOps, YieldOp, IndexOp, SoftmaxOp],
+  ops: [structuredOps, YieldOp, IndexOp, SoftmaxOp, PackOp, UnPackOp],
   attributes: [IteratorTypeAttr, TypeFnAttr, UnaryFnAttr, BinaryFnAttr, TernaryFnAttr, ElementwiseKindAttr],
   folds: [...[...lenientOps, SoftmaxOp].map(foldingCasts), foldIndex],
   materializeConstant,

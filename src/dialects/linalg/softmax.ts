@@ -1,4 +1,4 @@
-import { DYNAMIC, defineOp, i64Attr, reads, writes } from "../../ir/index.ts";
+import { DYNAMIC, defineOp, type Effect, i64Attr, MemRefType } from "../../ir/index.ts";
 import { tensorResults } from "./common.ts";
 import { container } from "./structured.ts";
 
@@ -7,7 +7,14 @@ export const SoftmaxOp = defineOp("linalg.softmax", {
   operands: { input: container, output: container },
   results: { result: tensorResults },
   properties: { dimension: i64Attr },
-  effects: [reads("input"), reads("output"), writes("output")],
+  effects: ({ input, output }): Effect[] =>
+    output.is(MemRefType)
+      ? [
+          { kind: "read", value: input },
+          { kind: "read", value: output },
+          { kind: "write", value: output },
+        ]
+      : [],
   format:
     "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` `outs` `(` $output `:` type($output) `)` (`->` type($result)^)?",
   verify({ input: { type: from }, output: { type: to }, dimension }) {

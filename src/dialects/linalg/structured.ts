@@ -35,7 +35,7 @@ export function isContainer(type: Type): type is MemRefType | TensorType {
 }
 
 /** A ranked memref or tensor. */
-export const container = typeRule("a ranked memref", isContainer);
+export const container = typeRule("a ranked memref or tensor", isContainer);
 
 /** The extents of an operand; a scalar has none. */
 export function shapeOf({ type }: Value): Shape {

@@ -1,0 +1,14 @@
+import { type Dialect, defineDialect } from "../../ir/index.ts";
+import * as arith from "../arith/index.ts";
+import * as ops from "./ops/index.ts";
+
+export { type Slice, sliceOf, sliceParts } from "../slices.ts";
+export * from "./builders.ts";
+export * from "./ops/index.ts";
+export * from "./types.ts";
+
+/** Arrays as values: an op that changes a tensor gives a new one. */
+export const dialect: Dialect = defineDialect("tensor", {
+  ops: [ops],
+  materializeConstant: arith.materializeConstant,
+});
