@@ -1,5 +1,5 @@
 // The named ops that work on operands of any rank, element by element.
-import { AffineMap, defineOp, type OpInfo, optional, type Region } from "../../ir/index.ts";
+import { AffineMap, defineOp, type OpDefinition, optional, type Region } from "../../ir/index.ts";
 import {
   arityOf,
   ElementwiseKindAttr,
@@ -78,7 +78,7 @@ Structured.implement(ElementwiseOp, (elementwise) => ({
   maps: elementwise.indexing_maps ?? identityMaps(elementwise),
 }));
 
-function defineFunctionOp(fn: ScalarFn): OpInfo {
+function defineFunctionOp(fn: ScalarFn): OpDefinition {
   const definition = defineOp(`linalg.${fn.replace(/_signed$/, "")}`, {
     summary: `Computes '${fn}' element by element.`,
     ...insAndOuts,
@@ -92,6 +92,6 @@ function defineFunctionOp(fn: ScalarFn): OpInfo {
 }
 
 /** `linalg.exp`, `linalg.add` and so on. The unsigned extremes have no op of their own. */
-export const functionOps: readonly OpInfo[] = SCALAR_FUNCTIONS.filter(
+export const functionOps: readonly OpDefinition[] = SCALAR_FUNCTIONS.filter(
   (fn) => fn !== "max_unsigned" && fn !== "min_unsigned",
 ).map(defineFunctionOp);

@@ -7,7 +7,7 @@ import {
   defineOp,
   IntegerAttr,
   type NoFields,
-  type OpInfo,
+  type OpDefinition,
   optional,
   type PropertyKind,
 } from "../../ir/index.ts";
@@ -94,7 +94,7 @@ function windowFactors(rank: number): PropertyKind<DenseElementsAttr> {
   return confined(attributeOf("a list", DenseElementsAttr), `a dense vector<${rank}xi64> without zeros`, fits);
 }
 
-function defineFixedOp(name: string, summary: string, text: string, body: ScalarBody, isStrided = false): OpInfo {
+function defineFixedOp(name: string, summary: string, text: string, body: ScalarBody, isStrided = false): OpDefinition {
   const subscripts = new Subscripts(text);
   const factors = optional(windowFactors(subscripts.windowRank));
   const properties: NoFields = isStrided ? { strides: factors, dilations: factors } : {};
@@ -117,7 +117,11 @@ function defineFixedOp(name: string, summary: string, text: string, body: Scalar
 }
 
 /** Ops that add up products. Those with two scalar inputs first subtract these zero points. */
-function defineSumsOfProducts(table: Readonly<Record<string, string>>, noun: string, isStrided = false): OpInfo[] {
+function defineSumsOfProducts(
+  table: Readonly<Record<string, string>>,
+  noun: string,
+  isStrided = false,
+): OpDefinition[] {
   return Object.entries(table).map(([name, text]) =>
     text.includes(",,")
       ? defineFixedOp(name, `Adds a quantized ${noun} to its output`, text, quantizedMultiplyAccumulate, isStrided)
@@ -126,7 +130,7 @@ function defineSumsOfProducts(table: Readonly<Record<string, string>>, noun: str
 }
 
 /** The products, convolutions and pooling ops, and `linalg.fill_rng_2d`. */
-export const fixedOps: readonly OpInfo[] = [
+export const fixedOps: readonly OpDefinition[] = [
   ...defineSumsOfProducts(PRODUCTS, "product"),
   ...defineSumsOfProducts(PLAIN_CONVOLUTIONS, "convolution"),
   ...defineSumsOfProducts(CONVOLUTIONS, "convolution", true),

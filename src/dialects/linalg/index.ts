@@ -1,5 +1,6 @@
-import { type Dialect, defineDialect } from "../../ir/index.ts";
+import { DestinationLike, type Dialect, defineDialect, type OpDefinition } from "../../ir/index.ts";
 import { materializeConstant } from "../arith/index.ts";
+import { lastOperands, secondOperand } from "../destinations.ts";
 import {
   BinaryFnAttr,
   ElementwiseKindAttr,
@@ -27,13 +28,18 @@ export * from "./softmax.ts";
 export { type LoopExtent, loopExtents, Structured, type StructuredModel } from "./structured.ts";
 
 /** The ops that take any buffers of the right ranks, as long as their static extents agree. */
-const lenientOps = [
+const lenientOps: readonly OpDefinition[] = [
   ...[GenericOp, FillOp, CopyOp, ElementwiseOp, ...functionOps],
   ...[MatmulOp, BatchMatmulOp, BatchReduceMatmulOp, ContractOp, ...fixedOps],
 ];
-const structuredOps = [...lenientOps, MapOp, ReduceOp, TransposeOp, BroadcastOp];
+const structuredOps: readonly OpDefinition[] = [...lenientOps, MapOp, ReduceOp, TransposeOp, BroadcastOp];
 
-/** Loop nests over whole buffers, each written as one op. */
+for (const op of structuredOps) DestinationLike.implement(op, lastOperands);
+DestinationLike.implement(SoftmaxOp, secondOperand);
+DestinationLike.implement(PackOp, secondOperand);
+DestinationLike.implement(UnPackOp, secondOperand);
+
+/** Loop nests over whole buffers or tensors, each written as one op. */
 export const dialect: Dialect = defineDialect("linalg", {
   ops: [structuredOps, YieldOp, IndexOp, SoftmaxOp, PackOp, UnPackOp],
   attributes: [IteratorTypeAttr, TypeFnAttr, UnaryFnAttr, BinaryFnAttr, TernaryFnAttr, ElementwiseKindAttr],
