@@ -3,6 +3,7 @@ import * as func from "../../dialects/func/index.ts";
 import {
   ArrayAttr,
   type Attribute,
+  CallLike,
   DictionaryAttr,
   type Operation,
   SymbolRefAttr,
@@ -27,7 +28,7 @@ export function symbolsNamedBy(op: Operation): SymbolRefAttr[] {
 
 /** Whether code outside the module defines a function, or may call it. */
 export function isVisible({ op, body }: Func): boolean {
-  return body.isEmpty || visibilityOf(op) !== "private" || op.getAttribute("llvm.emit_c_interface") !== undefined;
+  return body.isEmpty || visibilityOf(op) !== "private" || op.getAttribute(func.EMIT_C_INTERFACE) !== undefined;
 }
 
 class Node {
@@ -109,8 +110,8 @@ export class CallGraph {
 
   /** The function that `op` calls by name, if it is such a call. It may be newer than the graph. */
   calleeOf(op: Operation): Func | undefined {
-    const call = func.CallOp.match(op);
-    return call && func.FuncOp.match(this.symbols.lookup(op, call.callee));
+    const callee = CallLike.of(op)?.callee;
+    return typeof callee === "string" ? func.FuncOp.match(this.symbols.lookup(op, callee)) : undefined;
   }
 
   /** The calls that a function makes. */

@@ -1,5 +1,5 @@
 // When values are in use.
-import type { Block, Operation, Region, Value } from "../../ir/index.ts";
+import { type Block, type Operation, type Region, RegionFlow, type Value } from "../../ir/index.ts";
 
 /** A stretch of a function's text, both ends included. */
 export interface Interval {
@@ -80,4 +80,16 @@ export class Liveness {
   liveOut(block: Block): ReadonlySet<Value> {
     return new Set(block.successors.flatMap((successor) => [...this.liveIn(successor)]));
   }
+}
+
+/** Whether the regions of `op` run as ordinary code, one run after another. */
+export function runsInTurn(op: Operation): boolean {
+  const flow = RegionFlow.of(op);
+  return flow !== undefined && !flow.isConcurrent;
+}
+
+/** The outermost region around `op` in which its runs never overlap: a function's body, or a parallel loop's. */
+export function frameOf(op: Operation): Region | undefined {
+  while (op.parentOp && runsInTurn(op.parentOp)) op = op.parentOp;
+  return op.parentRegion;
 }
