@@ -1,6 +1,7 @@
 import type { AnyPassDefinition } from "../framework/pass.ts";
 import { canonicalize } from "./canonicalize.ts";
 import { cse } from "./cse.ts";
+import { inline, inlineByCost } from "./inline.ts";
 import { loopInvariantCodeMotion } from "./licm.ts";
 import { promoteScalars } from "./promote-scalars.ts";
 import { reconcileUnrealizedCasts } from "./reconcile-casts.ts";
@@ -14,4 +15,6 @@ export const simplifyPasses: readonly AnyPassDefinition[] = [
   symbolDCE,
   reconcileUnrealizedCasts,
   promoteScalars,
+  inline,
+  inlineByCost,
 ];
