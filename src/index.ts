@@ -10,8 +10,8 @@ export {
   type Source,
   toLLVMModule,
 } from "./driver/compile.ts";
+export type { CompiledFunction, CompiledModule } from "./driver/compiled-module.ts";
+export type { FaultNote } from "./driver/native-errors.ts";
 export { NativeError, NativeFault, ProgramFault } from "./driver/native-errors.ts";
-export type { CompiledFunction, CompiledModule } from "./host/compiled-module.ts";
-export type { FaultNote } from "./host/fault.ts";
+export type { NativeSignature, Parameter } from "./driver/signatures.ts";
 export type { MemRefView } from "./host/views.ts";
-export type { NativeSignature, Parameter } from "./llvm/signature.ts";

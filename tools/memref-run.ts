@@ -1,5 +1,5 @@
 import { ProgramFault } from "../src/driver/native-errors.ts";
-import { runProgram } from "../src/driver/run.ts";
+import { compileProgram, runProgram } from "../src/driver/run.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
 import { report, runTool } from "./cli/report.ts";
@@ -41,7 +41,7 @@ async function main(): Promise<void> {
     crashMessage: [CRASHED, `\n${flags.checked ? "" : TRY_CHECKED}`] as const,
   };
   try {
-    runProgram(await readProgram(commandLine.input), options);
+    await runProgram(await compileProgram(await readProgram(commandLine.input), options), options);
   } catch (error) {
     if (!(error instanceof ProgramFault)) throw error;
     report(error.diagnostic);

@@ -87,9 +87,13 @@ static void defineCallback(llvm::Function *function, int id) {
 
   Cursor target{builder, slots};
   for (llvm::Argument &argument : function->args()) target.store(&argument);
-  llvm::FunctionCallee callBack = function->getParent()->getOrInsertFunction(
-      "memrefCallBack", builder.getVoidTy(), builder.getInt32Ty(), slots->getType());
-  builder.CreateCall(callBack, {builder.getInt32(id), slots});
+  // Whoever loads the code stores here what tells this module's callbacks from another's.
+  llvm::Module &module = *function->getParent();
+  auto *binding = llvm::cast<llvm::GlobalVariable>(module.getOrInsertGlobal("memref-llvm.callbacks", slots->getType()));
+  binding->setInitializer(llvm::Constant::getNullValue(slots->getType()));
+  llvm::FunctionCallee callBack = module.getOrInsertFunction("memrefCallBack", builder.getVoidTy(), slots->getType(),
+                                                             builder.getInt32Ty(), slots->getType());
+  builder.CreateCall(callBack, {builder.CreateLoad(slots->getType(), binding), builder.getInt32(id), slots});
   if (function->getReturnType()->isVoidTy()) builder.CreateRetVoid();
   else builder.CreateRet(Cursor{builder, slots}.load(function->getReturnType()));
 }

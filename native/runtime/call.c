@@ -1,4 +1,4 @@
-// Calls from JavaScript, and calls back to it.
+// Enters compiled code in such a way that it can be left early.
 #include "call.h"
 
 #include <fcntl.h>
@@ -52,15 +52,3 @@ EXPORT _Noreturn void memrefAbandonCall(Outcome outcome) {
 
 // What the JIT links `abort` to.
 EXPORT _Noreturn void memrefAbort(void) { memrefAbandonCall(ABORTED); }
-
-// Runs callback number `id`, and returns false if it threw. `call` is the slots of the call that it was reached from.
-typedef bool CallbackHandler(int32_t id, uint64_t *slots, uint64_t *call);
-static CallbackHandler *callbackHandler;
-
-EXPORT void memrefSetCallbackHandler(CallbackHandler *handler) { callbackHandler = handler; }
-
-EXPORT void memrefCallBack(int32_t id, uint64_t *slots) {
-  // The callback may print too.
-  fflush(stdout);
-  if (!callbackHandler(id, slots, memrefCurrentCall())) memrefAbandonCall(CALLBACK_THREW);
-}

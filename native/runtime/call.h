@@ -1,4 +1,4 @@
-// How JavaScript enters compiled code, and how that code is left early. src/llvm/calls/invoke.ts is the other side.
+// How JavaScript enters compiled code, and how that code is left early. src/host/loaded-code.ts is the other side.
 #pragma once
 
 #include "runtime.h"
@@ -8,8 +8,9 @@
 // A function that takes its arguments from an array of slots, and leaves its results there.
 typedef void EntryPoint(uint64_t *slots);
 
-// How a call ended.
-typedef enum { RETURNED, CALLBACK_THREW, ABORTED, NO_STACK, FAULTED } Outcome;
+// How a call ended. A negative outcome is JavaScript's ticket for what a callback threw.
+typedef int32_t Outcome;
+enum { RETURNED, ABORTED, NO_STACK, FAULTED };
 
 // Runs `entry` on this thread. If `prints` is set, all that it prints is written by the time this returns.
 Outcome memrefCall(EntryPoint *entry, uint64_t *slots, bool prints);
@@ -19,3 +20,9 @@ uint64_t *memrefCurrentCall(void);
 
 // Makes the innermost `memrefCall` of this thread return at once. What the call had allocated is lost.
 _Noreturn void memrefAbandonCall(Outcome outcome);
+
+typedef enum { OWN_STACK, LARGE_STACK } Stack;
+enum { LARGE_STACK_SIZE = 16 << 20 };
+
+// Calls `run(data)` on one of this thread's two stacks, unless there is no room for the large one.
+void memrefRunOn(Stack stack, void (*run)(void *), void *data);

@@ -70,13 +70,6 @@ Fault memrefClaimFault(uint64_t *call) {
   return fault;
 }
 
-// Claims a call's fault for JavaScript, as its five strings end to end.
-EXPORT void memrefTakeFault(uint64_t *call, char *text, size_t capacity) {
-  Fault fault = memrefClaimFault(call);
-  snprintf(text, capacity, "%s%c%s%c%s%c%s%c%s", fault.kind, 0, fault.place, 0, fault.allocatedAt ?: "", 0,
-           fault.freedAt ?: "", 0, fault.message);
-}
-
 // What a failed `checked.assert` calls. `check` is its kind, place, origin and message end to end, and an int64_t
 // follows for each %d in the message.
 EXPORT _Noreturn void memrefFail(const char *check, uint64_t handle, ...) {

@@ -1,4 +1,4 @@
-// Faults of the running program. src/llvm/calls/fault.ts reads them.
+// Faults of the running program. src/host/fault.ts reads them.
 #pragma once
 
 #include "runtime.h"

@@ -1,14 +1,14 @@
 // From source to functions that JavaScript can call, with or without a stop at the LLVM module.
 import { setImmediate } from "node:timers/promises";
 import type llvm from "llvm-bindings";
-import { type CompiledModule, loadModule, type UntypedFunctions } from "../host/compiled-module.ts";
-import type { ImportOptions } from "../host/loaded-code.ts";
 import { Context, type Diagnostic, IRMapping, Operation, renderDiagnostic, verify } from "../ir/index.ts";
 import { readModule } from "../ir/read-module.ts";
 import { loadBindings } from "../llvm/bindings.ts";
 import { NativeError } from "../llvm/installation.ts";
-import { readSignatures, recordSignatures } from "../llvm/recorded-signatures.ts";
-import { consume, type Unit } from "../llvm/unit.ts";
+import { decodeSignature, readSignatures, recordSignatures } from "../llvm/recorded-signatures.ts";
+import type { Unit } from "../llvm/unit.ts";
+import { compileUnit } from "./compilation.ts";
+import { type CompiledModule, type ImportOptions, loadCompilation, type UntypedFunctions } from "./compiled-module.ts";
 import { buildUnit, type PipelineOptions } from "./pipeline.ts";
 import { standardDialects } from "./standard.ts";
 
@@ -103,7 +103,16 @@ export async function compile<Functions = UntypedFunctions>(
   options: CompileOptions = {},
 ): Promise<CompiledModule<Functions>> {
   const unit = isLLVMModule(source) ? ownUnit(source) : buildUnit(ownModule(source, options), options);
-  const compiled = consume(unit, () => loadModule<Functions>(unit, options));
+  const context = unit.functions[0]?.signature.attributes.context;
+  const compilation = await compileUnit(unit, {
+    ...options,
+    callbacks: Object.getOwnPropertyNames(options.imports ?? {}),
+  });
+  const compiled = await loadCompilation<Functions>(
+    compilation,
+    options,
+    (name, text) => decodeSignature(name, text, context).signature,
+  );
   // llvm-bindings' wrappers are freed between turns of the event loop, which a loop of compiles would never allow.
   await setImmediate();
   return compiled;

@@ -1,36 +1,31 @@
 // Runs a module as a whole program, as `memref-run` does.
-
-import { CallerMemory } from "../host/caller-memory.ts";
-import { Convention } from "../host/convention.ts";
-import { type CrashMessage, invokeAsProgram } from "../host/invoke.ts";
-import { type ImportOptions, LoadedCode } from "../host/loaded-code.ts";
-import { Slots } from "../host/slots.ts";
-import {
-  CompileError,
-  count,
-  didYouMean,
-  errorAt,
-  FloatType,
-  isScalarType,
-  type Operation,
-  symbolName,
-  type Type,
-} from "../ir/index.ts";
+import type { ValueType } from "../host/artefact.ts";
+import { loadModule } from "../host/loaded-module.ts";
+import { nativeCode, type RuntimeAddon } from "../host/native-code.ts";
+import { CompileError, count, didYouMean, errorAt, isScalarType, type Operation, symbolName } from "../ir/index.ts";
+import { prototypeOf } from "../llvm/artefact-types.ts";
 import { libc } from "../llvm/ffi.ts";
-import { runtime } from "../llvm/runtime.ts";
+import { runtime, runtimeAddon } from "../llvm/runtime.ts";
 import type { FunctionInfo } from "../llvm/signature.ts";
-import { consume } from "../llvm/unit.ts";
-import { buildUnit, type PipelineOptions } from "./pipeline.ts";
+import { type Compilation, compileUnit, link } from "./compilation.ts";
+import { programFault } from "./native-errors.ts";
+import { lowerModule, type PipelineOptions, translateUnit } from "./pipeline.ts";
 
 /** How to compile a program, and where it starts. */
-export interface ProgramOptions extends PipelineOptions, ImportOptions {
+export interface ProgramOptions extends PipelineOptions {
   readonly entryName: string;
   /** The type that the entry point must return, or "void". By default, it may return any scalars. */
   readonly entryResult?: string;
-  readonly crashMessage: CrashMessage;
 }
 
-function entryConvention(module: Operation, functions: readonly FunctionInfo[], options: ProgramOptions): Convention {
+/** How to run a program. */
+export interface RunOptions {
+  readonly sharedLibraries?: readonly string[];
+  /** What a crash writes to standard error, before and after its cause, which is a phrase such as "a stack overflow". */
+  readonly crashMessage: readonly [before: string, after: string];
+}
+
+function checkEntry(module: Operation, functions: readonly FunctionInfo[], options: ProgramOptions): void {
   const name = symbolName(options.entryName);
   const defined = functions.filter(({ role }) => role !== "imported");
   const entry = defined.find(({ signature }) => signature.name === options.entryName);
@@ -54,35 +49,43 @@ function entryConvention(module: Operation, functions: readonly FunctionInfo[], 
   if (inputs.length > 0) refuse(`takes ${count(inputs.length, "argument")}, but is given none`);
   if (expected !== undefined && expected !== returned && !(expected === "i64" && returned === "index"))
     refuse(`returns ${returned}, but --entry-point-result says ${expected}`);
-  const convention = Convention.of(entry.signature);
-  if (typeof convention !== "string" && types.every(isScalarType)) return convention;
-  return refuse(`returns ${returned}, but only numbers of up to 64 bits can be printed`);
+  if (typeof prototypeOf(entry.signature) === "string" || !types.every(isScalarType))
+    refuse(`returns ${returned}, but only numbers of up to 64 bits can be printed`);
 }
 
+/** Lowers a verified module in place, and generates the code that its entry point reaches. */
+export function compileProgram(module: Operation, options: ProgramOptions): Promise<Compilation> {
+  const functions = lowerModule(module, options);
+  checkEntry(module, functions, options);
+  return compileUnit(translateUnit(module, functions, options), options);
+}
+
+const startProgram = runtime("memrefRunProgram", "int", "pointer", "memory", "string", "string");
 const endProgram = runtime("memrefEndProgram", "void", "string");
 const strfromd = libc("strfromd", "int", "memory", "size_t", "string", "double");
 
 /** As `mlir-runner` prints it. `toExponential` would round ties up, and not to even. */
-function formatResult(value: unknown, type: Type): string {
+function formatResult(value: unknown, { kind }: ValueType): string {
   if (typeof value === "boolean") return value ? "1" : "0";
-  if (typeof value !== "number" || !(type instanceof FloatType)) return String(value);
+  if (typeof value !== "number" || kind === "integer" || kind === "index") return String(value);
   if (Number.isNaN(value)) return "nan";
   if (!Number.isFinite(value)) return value < 0 ? "-INF" : "INF";
   const text = Buffer.alloc(32);
   return text.toString("latin1", 0, strfromd(text, text.length, "%e", value));
 }
 
-/** Lowers a verified module in place and runs it. Prints the entry point's results, one to a line. */
-export function runProgram(module: Operation, options: ProgramOptions): void {
-  const [convention, code] = consume(buildUnit(module, options), (unit) => {
-    return [
-      entryConvention(module, unit.functions, options),
-      new LoadedCode(unit, [options.entryName], options),
-    ] as const;
-  });
-  const slots = new Slots(convention.slotCount);
-  invokeAsProgram(code.entryPoints[0], slots, options.crashMessage);
-  const values = convention.outputs.read(slots, new CallerMemory());
-  endProgram(values.map((value, i) => `${formatResult(value, convention.signature.results[i].type)}\n`).join(""));
-  code.runDestructors();
+/** Runs what `compileProgram` gave, and prints the entry point's results, one to a line. A crash ends the process. */
+export async function runProgram(program: Compilation, { sharedLibraries, crashMessage }: RunOptions): Promise<void> {
+  const [{ name, symbol, results }] = program.manifest.entries;
+  const addon = runtimeAddon();
+  const linked = await link(program, sharedLibraries);
+  const main = linked.lookup(symbol);
+  const call: RuntimeAddon["call"] = (entry, slots, prints) =>
+    entry === main ? startProgram(entry, slots, ...crashMessage) : addon.call(entry, slots, prints);
+  // Freeing the code would pull it from under any `atexit` handler.
+  const code = nativeCode({ ...addon, call }, { ...linked, dispose: () => {} });
+  const { functions, dispose } = loadModule(program.manifest, code, { faultError: programFault });
+  const values = [functions[name]()].flat();
+  endProgram(results.map(({ type }, i) => `${formatResult(values[i], type)}\n`).join(""));
+  dispose();
 }

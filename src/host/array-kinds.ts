@@ -1,4 +1,4 @@
-import { FloatType, IndexType, IntegerType, type Type } from "../ir/index.ts";
+import type { ElementType } from "./artefact.ts";
 
 /** Any of JavaScript's typed arrays. */
 export type TypedArray =
@@ -28,35 +28,33 @@ export interface ArrayKind {
   readonly names: readonly string[];
 }
 
-const INTEGER_ARRAYS = new Map<number, { signed: ArrayClass[]; unsigned: ArrayClass[] }>([
-  [1, { signed: [], unsigned: [Uint8Array] }],
-  [8, { signed: [Int8Array], unsigned: [Uint8Array, Uint8ClampedArray] }],
-  [16, { signed: [Int16Array], unsigned: [Uint16Array] }],
-  [32, { signed: [Int32Array], unsigned: [Uint32Array] }],
-  [64, { signed: [BigInt64Array], unsigned: [BigUint64Array] }],
-]);
+const INTEGER_ARRAYS: Record<number, { signed: ArrayClass[]; unsigned: ArrayClass[] }> = {
+  1: { signed: [], unsigned: [Uint8Array] },
+  8: { signed: [Int8Array], unsigned: [Uint8Array, Uint8ClampedArray] },
+  16: { signed: [Int16Array], unsigned: [Uint16Array] },
+  32: { signed: [Int32Array], unsigned: [Uint32Array] },
+  64: { signed: [BigInt64Array], unsigned: [BigUint64Array] },
+};
 
 /** The 16-bit floats are given as their bits. */
-const FLOAT_ARRAYS: Partial<Record<string, ArrayClass[]>> = {
+const OTHER_ARRAYS = {
+  index: [BigInt64Array, BigUint64Array],
   f16: [Uint16Array],
   bf16: [Uint16Array],
   f32: [Float32Array],
   f64: [Float64Array],
 };
 
-function classesFor(element: Type): readonly ArrayClass[] {
-  if (element instanceof FloatType) return FLOAT_ARRAYS[element.name] ?? [];
-  if (!(element instanceof IntegerType || element instanceof IndexType)) return [];
-  const arrays = INTEGER_ARRAYS.get(element.width);
-  if (!arrays) return [];
-  const signedness = element instanceof IntegerType ? element.signedness : "signless";
-  return signedness === "signless" ? [...arrays.signed, ...arrays.unsigned] : arrays[signedness];
+function classesFor(element: ElementType): readonly ArrayClass[] {
+  if (element.kind !== "integer") return OTHER_ARRAYS[element.kind];
+  const { signed, unsigned } = INTEGER_ARRAYS[element.width];
+  return { signed, unsigned, signless: [...signed, ...unsigned] }[element.signedness];
 }
 
-/** The arrays for elements of this type, if JavaScript has any. */
-export function arrayKindOf(element: Type): ArrayKind | undefined {
+/** The arrays for elements of this type. */
+export function arrayKindOf(element: ElementType): ArrayKind {
   const classes = classesFor(element);
-  return classes.length > 0 ? { Array: classes[0], names: classes.map(({ name }) => name) } : undefined;
+  return { Array: classes[0], names: classes.map(({ name }) => name) };
 }
 
 /** Whether `value` is a typed array, and not a `DataView`. */

@@ -1,21 +1,15 @@
-import { copyBytes, libc, loadKoffi, type Pointer } from "../llvm/ffi.ts";
 import { isArrayOf, type TypedArray } from "./array-kinds.ts";
 import type { Memory, NativeMemRef } from "./codec.ts";
 import { NativeFault } from "./fault.ts";
-
-const free = libc("free", "void", "pointer");
+import type { Heap, Pointer } from "./loaded-code.ts";
 
 /** The allocated pointer of a global, and of any view of one. */
 const GLOBAL: Pointer = 0xdeadbeefn;
 
-/** Asking for an address takes a third of a call. Once asked, an array's elements stay put until it is detached and empty. */
-const addresses = new WeakMap<TypedArray, Pointer>();
-
-function addressOf(data: TypedArray): Pointer {
-  if (data.length === 0) return loadKoffi().address(data);
-  let address = addresses.get(data);
-  if (address === undefined) addresses.set(data, (address = loadKoffi().address(data)));
-  return address;
+function copyBytes(heap: Heap, start: Pointer, length: number): Uint8Array {
+  const bytes = new Uint8Array(length);
+  heap.read(start, bytes);
+  return bytes;
 }
 
 function endOf({ kind, start, length }: NativeMemRef): Pointer {
@@ -23,21 +17,21 @@ function endOf({ kind, start, length }: NativeMemRef): Pointer {
 }
 
 /** Sets a memref's data to its part of `bytes`, whose address is `base`. It gets a copy if it is misaligned there. */
-function viewIn(bytes: TypedArray, base: Pointer, { kind, start, length, view }: NativeMemRef): void {
+function viewIn(heap: Heap, bytes: TypedArray, base: Pointer, { kind, start, length, view }: NativeMemRef): void {
   const size = kind.Array.BYTES_PER_ELEMENT;
   const byteOffset = bytes.byteOffset + Number(start - base);
   view.data =
     byteOffset % size === 0
       ? new kind.Array(bytes.buffer, byteOffset, length)
-      : new kind.Array(copyBytes(start, length * size).buffer, 0, length);
+      : new kind.Array(copyBytes(heap, start, length * size).buffer, 0, length);
 }
 
 /** Copies the part of one allocation that these memrefs cover, so that they alias each other as they did. */
-function copyTogether(memrefs: readonly NativeMemRef[]): void {
+function copyTogether(heap: Heap, memrefs: readonly NativeMemRef[]): void {
   const edges = memrefs.flatMap((memref) => [memref.start, endOf(memref)]).sort((a, b) => Number(a - b));
   const [start] = edges;
-  const bytes = copyBytes(start, Number(edges[edges.length - 1] - start));
-  for (const memref of memrefs) viewIn(bytes, start, memref);
+  const bytes = copyBytes(heap, start, Number(edges[edges.length - 1] - start));
+  for (const memref of memrefs) viewIn(heap, bytes, start, memref);
 }
 
 /**
@@ -52,9 +46,11 @@ export class CallerMemory implements Memory {
   /** The results that are not in arguments, by their allocated pointers. */
   #returned: Map<Pointer, NativeMemRef[]> | undefined;
 
+  constructor(readonly heap: Heap) {}
+
   send(data: TypedArray): Pointer {
     this.#lent.push(data);
-    return addressOf(data);
+    return this.heap.addressOf(data);
   }
 
   receive(memref: NativeMemRef): void {
@@ -64,7 +60,7 @@ export class CallerMemory implements Memory {
   }
 
   releaseDescriptor(address: Pointer): void {
-    free(address);
+    this.heap.release(address);
   }
 
   /** Completes the results that `receive` was given. */
@@ -76,23 +72,23 @@ export class CallerMemory implements Memory {
         const filled = memrefs.filter(({ length }) => length > 0);
         if (filled.length === 0) continue;
         if (allocated === 0n) throw new NativeFault("a returned memref is neither allocated nor inside an argument");
-        if (allocated !== GLOBAL) copyTogether(filled);
-        else for (const memref of filled) copyTogether([memref]);
+        if (allocated !== GLOBAL) copyTogether(this.heap, filled);
+        else for (const memref of filled) copyTogether(this.heap, [memref]);
       }
     } finally {
-      for (const allocated of returned.keys()) if (allocated !== GLOBAL) free(allocated);
+      for (const allocated of returned.keys()) if (allocated !== GLOBAL) this.heap.release(allocated);
     }
   }
 
   #findInArguments(memref: NativeMemRef): boolean {
     for (const data of this.#lent) {
-      const base = addressOf(data);
+      const base = this.heap.addressOf(data);
       if (memref.start < base || endOf(memref) > base + BigInt(data.byteLength)) continue;
       const position = Number(memref.start - base) / data.BYTES_PER_ELEMENT;
       if (Number.isInteger(position) && isArrayOf(memref.kind, data)) {
         memref.view.data = data;
         memref.view.offset += position;
-      } else viewIn(data, base, memref);
+      } else viewIn(this.heap, data, base, memref);
       return true;
     }
     return false;

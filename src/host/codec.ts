@@ -1,7 +1,8 @@
 // How values cross between JavaScript and native code. A `Codec` knows a type's form on either side, and a `Memory`
 // knows who owns the buffers, which depends on the direction of the call.
-import type { Pointer } from "../llvm/ffi.ts";
+
 import type { ArrayKind, TypedArray } from "./array-kinds.ts";
+import type { Heap, Pointer } from "./loaded-code.ts";
 import type { Slots } from "./slots.ts";
 import type { MemRefView } from "./views.ts";
 
@@ -19,6 +20,7 @@ export interface NativeMemRef {
 
 /** One direction's rules for the memory behind memrefs. */
 export interface Memory {
+  readonly heap: Heap;
   /** Whether native code may free what `send` gives it. */
   readonly givesOwnership: boolean;
   /** The address at which native code will find these elements. */
@@ -45,6 +47,11 @@ function describe(value: unknown): string {
   if (typeof value === "string" || typeof value === "function" || typeof value === "symbol") return `a ${typeof value}`;
   if (typeof value !== "object" || value === null) return String(value);
   return withArticle(Object.prototype.toString.call(value).slice("[object ".length, -1));
+}
+
+/** `1 element`, `2 elements` */
+export function count(amount: number, noun: string): string {
+  return `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** `a Float32Array`, `an Int8Array` */

@@ -1,9 +1,9 @@
 // The JavaScript form of each type.
-import { LLVMPointerType } from "../dialects/llvm/index.ts";
-import { FloatType, IndexType, IntegerType, isMemRefType, type Type, VectorType } from "../ir/index.ts";
+
 import { isTypedArray } from "./array-kinds.ts";
+import type { IntegerType, ValueType } from "./artefact.ts";
 import { type Codec, mustBe } from "./codec.ts";
-import { memRefCodec } from "./memref-codecs.ts";
+import { rankedCodec, unrankedCodec } from "./memref-codecs.ts";
 import type { Slots } from "./slots.ts";
 
 function scalar(write: Codec["write"], read: Codec["read"]): Codec {
@@ -37,8 +37,7 @@ const pointerCodec = scalar(
 );
 
 /** A signless integer takes its bits as either a signed or an unsigned number, and is read as a signed one. */
-function integerCodec({ width, signedness }: IntegerType): Codec | undefined {
-  if (width === 0 || width > 64) return undefined;
+function integerCodec({ width, signedness }: IntegerType): Codec {
   if (width === 1) return booleanCodec;
   const isUnsigned = signedness === "unsigned";
   const least = isUnsigned ? 0n : -(1n << BigInt(width - 1));
@@ -64,55 +63,77 @@ function integerCodec({ width, signedness }: IntegerType): Codec | undefined {
   );
 }
 
-function floatCodec({ name, layout, width }: FloatType): Codec | undefined {
-  const checked = (write: (value: number, slots: Slots, at: number) => void, read: Codec["read"]): Codec =>
-    scalar((value, slots, at) => {
-      if (typeof value !== "number") throw mustBe("a number", value);
-      write(value, slots, at);
-    }, read);
-  switch (name) {
+function floatCodec(write: (value: number, slots: Slots, at: number) => void, read: Codec["read"]): Codec {
+  return scalar((value, slots, at) => {
+    if (typeof value !== "number") throw mustBe("a number", value);
+    write(value, slots, at);
+  }, read);
+}
+
+/** A float of 16 bits, of which `fractionBits` follow the point. It rounds to the nearest, and ties to even. */
+function halfCodec(fractionBits: number): Codec {
+  const [sign, one] = [0x8000, 2 ** fractionBits];
+  const infinity = sign - one;
+  const leastExponent = 2 - sign / one / 2;
+  const magnitudeBits = (magnitude: number): number => {
+    if (!Number.isFinite(magnitude)) return Number.isNaN(magnitude) ? infinity + one / 2 : infinity;
+    const exponent = Math.max(Math.floor(Math.log2(magnitude)), leastExponent);
+    const significand = magnitude / 2 ** (exponent - fractionBits) + 2 ** 52 - 2 ** 52;
+    return Math.min((exponent - leastExponent) * one + significand, infinity);
+  };
+  const magnitudeOf = (bits: number): number => {
+    if (bits >= infinity) return bits === infinity ? Number.POSITIVE_INFINITY : Number.NaN;
+    const steps = Math.max((bits >> fractionBits) - 1, 0);
+    return (bits - steps * one) * 2 ** (leastExponent + steps - fractionBits);
+  };
+  return floatCodec(
+    (value, slots, at) =>
+      slots.setInteger(at, magnitudeBits(Math.abs(value)) + (value < 0 || 1 / value < 0 ? sign : 0)),
+    (slots, at) => magnitudeOf(slots.i32[2 * at] & (sign - 1)) * (slots.i32[2 * at] & sign ? -1 : 1),
+  );
+}
+
+/** A vector of any rank is the flat list of its lanes. */
+function vectorCodec(lane: Codec, laneCount: number): Codec {
+  return {
+    slotCount: laneCount,
+    write(value, slots, at, memory): void {
+      if (!(Array.isArray(value) || isTypedArray(value)) || value.length !== laneCount)
+        throw mustBe(`an array of length ${laneCount}`, value);
+      for (let i = 0; i < laneCount; i++) lane.write(value[i], slots, at + i, memory);
+    },
+    read: (slots, at, memory) => Array.from({ length: laneCount }, (_, i) => lane.read(slots, at + i, memory)),
+  };
+}
+
+/** The codec for a type. */
+export function codecFor(type: ValueType): Codec {
+  switch (type.kind) {
+    case "integer":
+      return integerCodec(type);
+    case "index":
+      return indexCodec;
     case "f64":
-      return checked(
+      return floatCodec(
         (value, slots, at) => (slots.f64[at] = value),
         (slots, at) => slots.f64[at],
       );
     case "f32":
-      return checked(
+      return floatCodec(
         (value, slots, at) => (slots.f32[2 * at] = value),
         (slots, at) => slots.f32[2 * at],
       );
     case "f16":
+      return halfCodec(10);
     case "bf16":
-      return checked(
-        (value, slots, at) => (slots.i64[at] = layout.fromNumber(value)),
-        (slots, at) => layout.toNumber(BigInt.asUintN(width, slots.i64[at])),
-      );
-    default:
-      return undefined;
+      return halfCodec(7);
+    case "pointer":
+      return pointerCodec;
+    case "vector":
+      return vectorCodec(codecFor(type.lane), type.laneCount);
+    case "memref":
+      return rankedCodec(type);
+    case "unranked":
+      return unrankedCodec(type.element);
   }
-}
-
-/** A vector of any rank is the flat list of its lanes. */
-function vectorCodec({ elementType, elementCount }: VectorType): Codec | undefined {
-  const lane = codecFor(elementType);
-  if (!lane) return undefined;
-  return {
-    slotCount: elementCount,
-    write(value, slots, at, memory): void {
-      if (!(Array.isArray(value) || isTypedArray(value)) || value.length !== elementCount)
-        throw mustBe(`an array of length ${elementCount}`, value);
-      for (let i = 0; i < elementCount; i++) lane.write(value[i], slots, at + i, memory);
-    },
-    read: (slots, at, memory) => Array.from({ length: elementCount }, (_, i) => lane.read(slots, at + i, memory)),
-  };
-}
-
-/** The codec for a type, if JavaScript has a form for it. */
-export function codecFor(type: Type): Codec | undefined {
-  if (isMemRefType(type)) return memRefCodec(type);
-  if (type instanceof FloatType) return floatCodec(type);
-  if (type instanceof IntegerType) return integerCodec(type);
-  if (type instanceof IndexType) return indexCodec;
-  if (type instanceof VectorType) return vectorCodec(type);
-  return type instanceof LLVMPointerType ? pointerCodec : undefined;
 }

@@ -1,22 +1,19 @@
-import { count, symbolName } from "../ir/index.ts";
-import type { NativeSignature, Parameter } from "../llvm/signature.ts";
-import { type Codec, type Memory, Mismatch, mustBe } from "./codec.ts";
+import type { Parameter, Prototype } from "./artefact.ts";
+import { type Codec, count, type Memory, Mismatch, mustBe } from "./codec.ts";
 import { codecFor } from "./codecs.ts";
 import type { Slots } from "./slots.ts";
-
-function describe(role: string, { name, type }: Parameter, index: number): string {
-  return `${role} #${index} (${name === undefined ? "" : `%${name}: `}${type})`;
-}
 
 /** A function's arguments, or its results, laid out one after another from the first slot. */
 class ValueList {
   readonly slotCount: number;
+  private readonly codecs: readonly Codec[];
 
   constructor(
-    private readonly codecs: readonly Codec[],
-    private readonly nameOf: (index: number) => string,
+    private readonly parameters: readonly Parameter[],
+    private readonly owner: string,
   ) {
-    this.slotCount = codecs.reduce((sum, codec) => sum + codec.slotCount, 0);
+    this.codecs = parameters.map(({ type }) => codecFor(type));
+    this.slotCount = this.codecs.reduce((sum, codec) => sum + codec.slotCount, 0);
   }
 
   /** Throws a `TypeError` that names the first value that does not fit. */
@@ -26,7 +23,9 @@ class ValueList {
     try {
       for (let at = 0; i < codecs.length; at += codecs[i++].slotCount) codecs[i].write(values[i], slots, at, memory);
     } catch (error) {
-      throw error instanceof Mismatch ? new TypeError(`${this.nameOf(i)} ${error.message}`) : error;
+      throw error instanceof Mismatch
+        ? new TypeError(`${this.parameters[i].label} of ${this.owner} ${error.message}`)
+        : error;
     }
   }
 
@@ -43,28 +42,12 @@ class ValueList {
 
 /** How one function's values cross between JavaScript and slots, in either direction. */
 export class Convention {
-  private constructor(
-    readonly signature: NativeSignature,
-    readonly inputs: ValueList,
-    readonly outputs: ValueList,
-  ) {}
+  readonly inputs: ValueList;
+  readonly outputs: ValueList;
 
-  /** The convention for a signature, or else the reason why JavaScript cannot have one. */
-  static of(signature: NativeSignature): Convention | string {
-    if (signature.attributes.get("llvm.bareptr")) return "it takes memrefs as bare pointers";
-    const listOf = (role: string, parameters: readonly Parameter[]): ValueList | string => {
-      const codecs: Codec[] = [];
-      for (const [i, parameter] of parameters.entries()) {
-        const codec = codecFor(parameter.type);
-        if (!codec) return `JavaScript has no form for its ${describe(role, parameter, i)}`;
-        codecs.push(codec);
-      }
-      return new ValueList(codecs, (i) => `${describe(role, parameters[i], i)} of ${symbolName(signature.name)}`);
-    };
-    const inputs = listOf("argument", signature.arguments);
-    const outputs = listOf("result", signature.results);
-    if (typeof inputs === "string") return inputs;
-    return typeof outputs === "string" ? outputs : new Convention(signature, inputs, outputs);
+  constructor(readonly prototype: Prototype) {
+    this.inputs = new ValueList(prototype.arguments, prototype.label);
+    this.outputs = new ValueList(prototype.results, prototype.label);
   }
 
   /** The results overwrite the arguments. */
@@ -73,11 +56,9 @@ export class Convention {
   }
 
   writeArguments(values: readonly unknown[], slots: Slots, memory: Memory): void {
-    const { name, arguments: parameters } = this.signature;
+    const { label, arguments: parameters } = this.prototype;
     if (values.length !== parameters.length)
-      throw new TypeError(
-        `${symbolName(name)} takes ${count(parameters.length, "argument")}, but got ${values.length}`,
-      );
+      throw new TypeError(`${label} takes ${count(parameters.length, "argument")}, but got ${values.length}`);
     this.inputs.write(values, slots, memory);
   }
 
@@ -89,12 +70,12 @@ export class Convention {
 
   /** The reverse of `readResults`. */
   writeResults(returned: unknown, slots: Slots, memory: Memory): void {
-    const { name, results } = this.signature;
+    const { label, results } = this.prototype;
     if (results.length <= 1) this.outputs.write([returned], slots, memory);
     else if (Array.isArray(returned) && returned.length === results.length) this.outputs.write(returned, slots, memory);
     else {
       const { message } = mustBe(`an array of length ${results.length}`, returned);
-      throw new TypeError(`the results of ${symbolName(name)} ${message}`);
+      throw new TypeError(`the results of ${label} ${message}`);
     }
   }
 }

@@ -1,10 +1,19 @@
 // A ranked descriptor is the slots [allocated, aligned, offset, ...sizes, ...strides], and an unranked memref is
 // [rank, the address of a ranked descriptor].
-import { type BaseMemRefType, DYNAMIC, MemRefType } from "../ir/index.ts";
+
 import { type ArrayKind, arrayKindOf, isArrayOf, type TypedArray } from "./array-kinds.ts";
+import type { ElementType, MemRefType } from "./artefact.ts";
 import type { Codec, Memory } from "./codec.ts";
 import { Slots } from "./slots.ts";
-import { bareArrayGeometry, boundsOf, checkLayout, type Geometry, type MemRefView, toView } from "./views.ts";
+import {
+  bareArrayGeometry,
+  boundsOf,
+  checkLayout,
+  elementCountOf,
+  type Geometry,
+  type MemRefView,
+  toView,
+} from "./views.ts";
 
 const FIELD = { allocated: 0, aligned: 1, offset: 2, sizes: 3 } as const;
 const NO_BYTES = new ArrayBuffer(0);
@@ -49,29 +58,31 @@ function readDescriptor(kind: ArrayKind, rank: number, slots: Slots, at: number,
   return view;
 }
 
-function rankedCodec(type: MemRefType, kind: ArrayKind): Codec | undefined {
-  const layout = type.strided;
-  if (!layout) return undefined;
-  const bare = bareArrayGeometry(type, layout);
-  const { elementCount } = type;
+/** The codec for a ranked memref. */
+export function rankedCodec(type: MemRefType): Codec {
+  const kind = arrayKindOf(type.element);
+  const bare = bareArrayGeometry(type);
+  const elementCount = elementCountOf(type);
   return {
-    slotCount: descriptorSize(type.rank),
+    slotCount: descriptorSize(type.shape.length),
     write(value, slots, at, memory): void {
       // The usual argument needs no more than this, which allocates nothing.
-      if (bare && isArrayOf(kind, value) && (elementCount === DYNAMIC || elementCount === value.length)) {
-        if (elementCount === DYNAMIC) bare.shape[0] = value.length;
+      if (bare && isArrayOf(kind, value) && (elementCount === null || elementCount === value.length)) {
+        if (elementCount === null) bare.shape[0] = value.length;
         writeDescriptor(value, bare, false, slots, at, memory);
         return;
       }
       const view = toView(value, kind, type);
-      view.stride = checkLayout(view, type, layout);
-      writeDescriptor(view.data, view, layout.offset === 0, slots, at, memory);
+      view.stride = checkLayout(view, type);
+      writeDescriptor(view.data, view, type.offset === 0, slots, at, memory);
     },
-    read: (slots, at, memory) => readDescriptor(kind, type.rank, slots, at, memory),
+    read: (slots, at, memory) => readDescriptor(kind, type.shape.length, slots, at, memory),
   };
 }
 
-function unrankedCodec(kind: ArrayKind): Codec {
+/** The codec for a memref of any rank. */
+export function unrankedCodec(element: ElementType): Codec {
+  const kind = arrayKindOf(element);
   return {
     slotCount: 2,
     write(value, slots, at, memory): void {
@@ -84,15 +95,9 @@ function unrankedCodec(kind: ArrayKind): Codec {
     },
     read(slots, at, memory): MemRefView {
       const rank = slots.getInteger(at);
-      const descriptor = Slots.copyOf(slots.i64[at + 1], descriptorSize(rank));
+      const descriptor = Slots.copyOf(memory.heap, slots.i64[at + 1], descriptorSize(rank));
       memory.releaseDescriptor(slots.i64[at + 1]);
       return readDescriptor(kind, rank, descriptor, 0, memory);
     },
   };
-}
-
-/** The codec for a memref with a strided layout and elements that a typed array can hold. */
-export function memRefCodec(type: BaseMemRefType): Codec | undefined {
-  const kind = arrayKindOf(type.elementType);
-  return kind && (type instanceof MemRefType ? rankedCodec(type, kind) : unrankedCodec(kind));
 }

@@ -1,7 +1,7 @@
-import { loadKoffi, type Pointer, readMemory } from "../llvm/ffi.ts";
+import type { Heap, Pointer } from "./loaded-code.ts";
 
 /** The size of a slot in bytes. */
-export const SLOT_SIZE = 8;
+const SLOT_SIZE = 8;
 
 /** An array of 8-byte cells that native code can reach: a call's arguments and results, or a memref descriptor. */
 export class Slots {
@@ -11,7 +11,6 @@ export class Slots {
   readonly i32: Int32Array;
   /** Two entries for each slot, the low half first. */
   readonly f32: Float32Array;
-  readonly address: Pointer;
 
   constructor(count: number) {
     // An empty buffer has no address.
@@ -20,13 +19,12 @@ export class Slots {
     this.f64 = new Float64Array(buffer);
     this.i32 = new Int32Array(buffer);
     this.f32 = new Float32Array(buffer);
-    this.address = loadKoffi().address(buffer);
   }
 
   /** A copy of slots that are in native memory. */
-  static copyOf(address: Pointer, count: number): Slots {
+  static copyOf(heap: Heap, address: Pointer, count: number): Slots {
     const slots = new Slots(count);
-    readMemory(slots.i64, address, count * SLOT_SIZE);
+    heap.read(address, slots.i64.subarray(0, count));
     return slots;
   }
 

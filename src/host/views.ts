@@ -1,8 +1,9 @@
 // Checks what JavaScript gives for a memref, so that native code never sees a descriptor that its type or its buffer
 // contradicts.
-import { count, DYNAMIC, type MemRefType, type Strides } from "../ir/index.ts";
+
 import { type ArrayKind, isArrayOf, isTypedArray, type TypedArray } from "./array-kinds.ts";
-import { Mismatch, mustBe, withArticle } from "./codec.ts";
+import type { Extent, MemRefType } from "./artefact.ts";
+import { count, Mismatch, mustBe, withArticle } from "./codec.ts";
 
 /** A memref as the `ndarray` package has it: `[i, j]` is `data[offset + i * stride[0] + j * stride[1]]`. */
 export interface MemRefView<Data extends TypedArray = TypedArray> {
@@ -10,6 +11,16 @@ export interface MemRefView<Data extends TypedArray = TypedArray> {
   shape: number[];
   stride: number[];
   offset: number;
+}
+
+/** A view as an argument, which is row-major and starts at its data's first element unless it says otherwise. */
+export interface MemRefArgument<Data extends TypedArray = TypedArray> {
+  readonly data: Data;
+  readonly shape: readonly number[];
+  readonly stride?: readonly number[];
+  /** Another spelling of `stride`. */
+  readonly strides?: readonly number[];
+  readonly offset?: number;
 }
 
 /** Where a view's elements are in its data. */
@@ -37,23 +48,34 @@ export function boundsOf({ shape, stride, offset }: Geometry): [lowest: number, 
   return [lowest, highest];
 }
 
+function isStatic(shape: readonly Extent[]): shape is readonly number[] {
+  return !shape.includes(null);
+}
+
+/** The number of elements, if the type tells it. */
+export function elementCountOf({ shape }: MemRefType): Extent {
+  return isStatic(shape) ? shape.reduce((product, size) => product * size, 1) : null;
+}
+
 function wholeArray(data: TypedArray, type: MemRefType | undefined): MemRefView {
-  if (!type || type.rank === 1) return { data, shape: [data.length], stride: [1], offset: 0 };
-  if (!type.hasStaticShape) throw mustBe("{ data, shape, stride, offset }, which tells its shape", data);
-  if (data.length !== type.elementCount)
-    throw new Mismatch(`must have ${count(type.elementCount, "element")}, but has ${data.length}`);
+  if (!type || type.shape.length === 1) return { data, shape: [data.length], stride: [1], offset: 0 };
+  if (!isStatic(type.shape)) throw mustBe("{ data, shape, stride, offset }, which tells its shape", data);
+  const length = elementCountOf(type) ?? 0;
+  if (data.length !== length) throw new Mismatch(`must have ${count(length, "element")}, but has ${data.length}`);
   return { data, shape: type.shape.slice(), stride: rowMajor(type.shape), offset: 0 };
 }
 
+function allows(declared: Extent, actual: number): boolean {
+  return declared === null || declared === actual;
+}
+
 /** The geometry of a bare typed array, if that always suits the type. A dynamic size is left for the caller to set. */
-export function bareArrayGeometry(type: MemRefType, { strides, offset }: Strides): Geometry | undefined {
-  if (type.rank !== 1 && !type.hasStaticShape) return undefined;
-  const shape = type.shape.map((size) => (size === DYNAMIC ? 0 : size));
+export function bareArrayGeometry(type: MemRefType): Geometry | undefined {
+  if (type.shape.length !== 1 && !isStatic(type.shape)) return undefined;
+  const shape = type.shape.map((size) => size ?? 0);
   const stride = rowMajor(shape);
-  const allows = (declared: number, actual: number): boolean => declared === DYNAMIC || declared === actual;
-  return allows(offset, 0) && strides.every((step, dim) => allows(step, stride[dim]))
-    ? { shape, stride, offset: 0 }
-    : undefined;
+  const suits = allows(type.offset, 0) && (type.strides ?? []).every((step, dim) => allows(step, stride[dim]));
+  return suits ? { shape, stride, offset: 0 } : undefined;
 }
 
 function isIntegerList(value: unknown): value is number[] {
@@ -96,14 +118,13 @@ export function toView(value: unknown, kind: ArrayKind, type: MemRefType | undef
 }
 
 /** Checks a view against its type, and gives the strides for its descriptor. */
-export function checkLayout({ shape, stride, offset }: MemRefView, type: MemRefType, layout: Strides): number[] {
-  if (shape.length !== type.rank) throw new Mismatch(`must have rank ${type.rank}, but has the shape ${spell(shape)}`);
-  const strides = type.layout
-    ? layout.strides.map((step, dim) => (step === DYNAMIC ? stride[dim] : step))
-    : rowMajor(shape);
+export function checkLayout({ shape, stride, offset }: MemRefView, type: MemRefType): number[] {
+  const rank = type.shape.length;
+  if (shape.length !== rank) throw new Mismatch(`must have rank ${rank}, but has the shape ${spell(shape)}`);
+  const strides = type.strides?.map((step, dim) => step ?? stride[dim]) ?? rowMajor(shape);
   const isEmpty = shape.includes(0);
   for (let dim = 0; dim < shape.length; dim++) {
-    if (!type.isDynamicDim(dim) && shape[dim] !== type.shape[dim])
+    if (!allows(type.shape[dim], shape[dim]))
       throw new Mismatch(
         `must have the size ${type.shape[dim]} in dimension ${dim}, but has the shape ${spell(shape)}`,
       );
@@ -112,7 +133,7 @@ export function checkLayout({ shape, stride, offset }: MemRefView, type: MemRefT
   if (!isEmpty && strides.some((step, dim) => step !== stride[dim] && shape[dim] > 1))
     throw new Mismatch(`must have the stride ${spell(strides)}, but has ${spell(stride)}`);
   // Any view has the offset 0 from its own first element.
-  if (layout.offset !== DYNAMIC && layout.offset !== 0 && layout.offset !== offset)
-    throw new Mismatch(`must have the offset ${layout.offset}, but has ${offset}`);
+  if (type.offset !== 0 && !allows(type.offset, offset))
+    throw new Mismatch(`must have the offset ${type.offset}, but has ${offset}`);
   return strides;
 }

@@ -1,12 +1,10 @@
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { NativeError } from "../host/fault.ts";
+
+export { NativeError };
 
 const require = createRequire(import.meta.url);
-
-/** The native side cannot do what was asked, for a reason the user can mend. The message is meant for them. */
-export class NativeError extends Error {
-  override readonly name = "NativeError";
-}
 
 /** A path inside this package, whether it runs from `src` or from the bundle. */
 export function packagePath(...parts: string[]): string {

@@ -1,4 +1,4 @@
-import { toMemoryBuffer } from "./codegen.ts";
+import type { LinkedCode } from "../host/native-code.ts";
 import type { Pointer } from "./ffi.ts";
 import { NativeError } from "./installation.ts";
 import { libLLVM, llvmVersion, throwIfError } from "./library.ts";
@@ -29,6 +29,7 @@ const intern = libLLVM("LLVMOrcLLJITMangleAndIntern", "pointer", "pointer", "str
 const absoluteSymbols = libLLVM("LLVMOrcAbsoluteSymbols", "pointer", "memory", "size_t");
 const define = libLLVM("LLVMOrcJITDylibDefine", "pointer?", "pointer", "pointer");
 const addObjectFile = libLLVM("LLVMOrcLLJITAddObjectFile", "pointer?", "pointer", "pointer", "pointer");
+const borrowBytes = libLLVM("LLVMCreateMemoryBufferWithMemoryRange", "pointer", "memory", "size_t", "string", "int");
 const lookUp = libLLVM("LLVMOrcLLJITLookup", "pointer?", "pointer", "memory", "string");
 
 const FLAG_EXPORTED = 1n;
@@ -39,32 +40,45 @@ const FIRST_WITH_NULL_SYMBOLS = 18;
 /** The linker defines this one itself. */
 const GOT_SYMBOL = "_GLOBAL_OFFSET_TABLE_";
 
+/** The C library's and the runtime's ways to write to standard output. */
+const PRINTER = /print|put|write/;
+
+function isExported({ isDefined, isLocal }: ObjectSymbol): boolean {
+  return isDefined && !isLocal;
+}
+
 function resolveImports(symbols: readonly ObjectSymbol[], options: LinkOptions): Map<string, Pointer> {
   const search = symbolSearch(options.sharedLibraries ?? []);
   const imports = new Map<string, Pointer>();
-  const missing: string[] = [];
+  const missing = new Set<string>();
+  const own = new Set([GOT_SYMBOL, ...symbols.filter(isExported).map(({ name }) => name)]);
   for (const { name, isDefined, isWeak, isThreadLocal } of symbols) {
     if (isThreadLocal) throw new NativeError(`the JIT cannot run code with a thread-local global, such as '${name}'`);
-    if (isDefined || name === GOT_SYMBOL) continue;
+    if (isDefined || own.has(name)) continue;
     const address = options.symbols?.get(name) ?? search(name);
     if (address !== undefined) imports.set(name, address);
     else if (isWeak && llvmVersion() >= FIRST_WITH_NULL_SYMBOLS) imports.set(name, 0n);
-    else missing.push(name);
+    else missing.add(name);
   }
-  if (missing.length > 0) throw new MissingSymbolsError(missing.sort());
+  if (missing.size > 0) throw new MissingSymbolsError([...missing].sort());
   return imports;
 }
 
-/** An object file, linked into this process by LLVM's ORC JIT. */
-export class JitModule {
-  /** The names that the code takes from outside. */
-  readonly imports: ReadonlySet<string>;
+/** Object files, linked into this process by LLVM's ORC JIT. */
+export class JitModule implements LinkedCode {
+  readonly prints: boolean;
+  /** The JIT reads them in place, when their symbols are first looked up. */
+  #objects: readonly Uint8Array[];
+  readonly #exports: readonly (string | undefined)[];
   #jit: Pointer | undefined;
 
-  /** Throws a `MissingSymbolsError` if anything that the object uses is undefined. */
-  constructor(object: Buffer, options: LinkOptions = {}) {
-    const imports = resolveImports(objectSymbols(object), options);
-    this.imports = new Set(imports.keys());
+  /** Throws a `MissingSymbolsError` if anything that the objects use is undefined. */
+  constructor(objects: Uint8Array | readonly Uint8Array[], options: LinkOptions = {}) {
+    this.#objects = [objects].flat();
+    const symbols = this.#objects.map(objectSymbols);
+    const imports = resolveImports(symbols.flat(), options);
+    this.#exports = symbols.map((each) => each.find((symbol) => isExported(symbol) && !symbol.isHidden)?.name);
+    this.prints = Boolean(options.sharedLibraries?.length) || [...imports.keys()].some((name) => PRINTER.test(name));
 
     const created = new BigUint64Array(1);
     throwIfError(createJit(created, null), "start its JIT");
@@ -74,11 +88,19 @@ export class JitModule {
       // An array of LLVMOrcCSymbolMapPair.
       const pairs = BigUint64Array.from([...imports].flatMap(([name, at]) => [intern(jit, name), at, FLAG_EXPORTED]));
       if (imports.size > 0) throwIfError(define(dylib, absoluteSymbols(pairs, imports.size)), "define the imports");
-      throwIfError(addObjectFile(jit, dylib, toMemoryBuffer(object, "module")), "load the code");
+      for (const object of this.#objects)
+        throwIfError(addObjectFile(jit, dylib, borrowBytes(object, object.length, "module", 0)), "load the code");
     } catch (error) {
       this.dispose();
       throw error;
     }
+  }
+
+  /** Links now and on another thread, which the first `lookup` would otherwise do on this one. */
+  async linkOffThread(): Promise<void> {
+    for (const name of this.#exports)
+      if (this.#jit !== undefined && name !== undefined)
+        throwIfError(await lookUp.offThread(this.#jit, new BigUint64Array(1), name), "link the code");
   }
 
   /** The address of a function or global that the object exports, valid until `dispose`. */
@@ -94,5 +116,6 @@ export class JitModule {
     const jit = this.#jit;
     this.#jit = undefined;
     if (jit !== undefined) throwIfError(disposeJit(jit), "free the code");
+    this.#objects = [];
   }
 }

@@ -2,6 +2,8 @@
 export interface ObjectSymbol {
   readonly name: string;
   readonly isDefined: boolean;
+  readonly isLocal: boolean;
+  readonly isHidden: boolean;
   readonly isWeak: boolean;
   readonly isThreadLocal: boolean;
 }
@@ -9,13 +11,15 @@ export interface ObjectSymbol {
 // Field offsets and values of little-endian ELF64. LLVM's C API does not tell a symbol's binding or type.
 const HEADER = { sections: 0x28, sectionCount: 0x3c } as const;
 const SECTION = { type: 4, offset: 0x18, size: 0x20, link: 0x28, entrySize: 0x40 } as const;
-const SYMBOL = { name: 0, info: 4, section: 6, entrySize: 24 } as const;
+const SYMBOL = { name: 0, info: 4, visibility: 5, section: 6, entrySize: 24 } as const;
 const SHT_SYMTAB = 2;
+const STB_LOCAL = 0;
 const STB_WEAK = 2;
 const STT_TLS = 6;
 
 /** The named symbols of an object file that LLVM emitted. */
-export function objectSymbols(object: Buffer): ObjectSymbol[] {
+export function objectSymbols(bytes: Uint8Array): ObjectSymbol[] {
+  const object = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const word = (at: number): number => Number(object.readBigUInt64LE(at));
   const section = (index: number): number => word(HEADER.sections) + index * SECTION.entrySize;
   // A count that is too large for the header is in the first section's size.
@@ -35,6 +39,8 @@ export function objectSymbols(object: Buffer): ObjectSymbol[] {
       symbols.push({
         name: object.toString("utf8", name, object.indexOf(0, name)),
         isDefined: object.readUInt16LE(at + SYMBOL.section) !== 0,
+        isLocal: info >> 4 === STB_LOCAL,
+        isHidden: (object[at + SYMBOL.visibility] & 3) !== 0,
         isWeak: info >> 4 === STB_WEAK,
         isThreadLocal: (info & 0xf) === STT_TLS,
       });

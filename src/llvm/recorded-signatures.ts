@@ -17,12 +17,13 @@ import {
 import { AttributePosition } from "./addon.ts";
 import { loadBindings } from "./bindings.ts";
 import { NativeError } from "./installation.ts";
-import { type FunctionInfo, type Parameter, type Role, withPlacements } from "./signature.ts";
+import type { FunctionInfo, Parameter, Role } from "./signature.ts";
 
 const ATTRIBUTE = "memref-llvm.signature";
 const ROLES: readonly Role[] = ["exported", "internal", "imported"];
 
-function encode({ role, signature }: FunctionInfo): Attribute {
+/** A function's role and signature, as the text of an attribute. */
+export function encodeSignature({ role, signature }: FunctionInfo): string {
   const { context } = signature.attributes;
   const list = (...elements: Attribute[]): Attribute => ArrayAttr.get(context, elements);
   const parameter = ({ type, attributes, name }: Parameter): Attribute =>
@@ -32,10 +33,11 @@ function encode({ role, signature }: FunctionInfo): Attribute {
     signature.attributes,
     list(...signature.arguments.map(parameter)),
     list(...signature.results.map(parameter)),
-  );
+  ).toString();
 }
 
-function decode(name: string, record: Attribute): FunctionInfo {
+/** The opposite of `encodeSignature`. */
+export function decodeSignature(name: string, record: string, context: Context): FunctionInfo {
   const damaged = (): never => {
     throw new NativeError(`the "${ATTRIBUTE}" attribute of '${name}' is not one that this package wrote`);
   };
@@ -50,14 +52,14 @@ function decode(name: string, record: Attribute): FunctionInfo {
       name: text(name),
     };
   };
-  const [role, attributes, inputs, results] = items(record);
+  const [role, attributes, inputs, results] = items(parseAttribute(context, record));
   return {
-    signature: withPlacements({
+    signature: {
       name,
       arguments: items(inputs).map(parameter),
       results: items(results).map(parameter),
       attributes: dictionary(attributes),
-    }),
+    },
     role: ROLES.find((each) => each === text(role)) ?? damaged(),
     loc: UNKNOWN_LOCATION,
   };
@@ -94,7 +96,7 @@ export function recordSignatures(module: llvm.Module, functions: readonly Functi
   const { addon } = loadBindings();
   for (const info of functions) {
     const func = module.getFunction(info.signature.name);
-    if (func) addon.addAttribute(func, AttributePosition.function, ATTRIBUTE, String(encode(info)));
+    if (func) addon.addAttribute(func, AttributePosition.function, ATTRIBUTE, encodeSignature(info));
   }
 }
 
@@ -105,6 +107,6 @@ export function readSignatures(module: llvm.Module, context: Context): FunctionI
     const func = module.getFunction(name);
     if (!func) return [];
     const record = addon.stringAttribute(func, ATTRIBUTE);
-    return record === undefined ? infer(name, func, context) : decode(name, parseAttribute(context, record));
+    return record === undefined ? infer(name, func, context) : decodeSignature(name, record, context);
   });
 }

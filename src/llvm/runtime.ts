@@ -1,3 +1,5 @@
+import { constants } from "node:os";
+import type { RuntimeAddon } from "../host/native-code.ts";
 import { type Declare, functionsOf, loadKoffi } from "./ffi.ts";
 import { lazy, notInstalled, packagePath } from "./installation.ts";
 
@@ -6,14 +8,20 @@ export function runtimePath(kind: "shared" | "static"): string {
   return packagePath("build", kind === "shared" ? "libmemref_runtime.so" : "libmemref_runtime.a");
 }
 
-/** Declares a function of the runtime, which is loaded at the first call. */
-export const runtime: Declare = functionsOf(
-  lazy(() => {
-    const koffi = loadKoffi();
-    try {
-      return koffi.load(runtimePath("shared"));
-    } catch (error) {
-      throw notInstalled("memref-llvm's runtime", error);
-    }
-  }),
-);
+/** Node.js unloads a worker's addons when the worker ends, but the runtime's threads live on. */
+const RTLD_NODELETE = 0x1000;
+
+/** Loads the runtime on first use, as the addon that calls compiled code. */
+export const runtimeAddon: () => RuntimeAddon = lazy(() => {
+  // A typed view of what `dlopen` fills in.
+  const module = { exports: {} as RuntimeAddon };
+  try {
+    process.dlopen(module, runtimePath("shared"), constants.dlopen.RTLD_NOW | RTLD_NODELETE);
+  } catch (error) {
+    throw notInstalled("memref-llvm's runtime", error);
+  }
+  return module.exports;
+});
+
+/** Declares a C function of the runtime, which must have been loaded by its first call. */
+export const runtime: Declare = functionsOf(lazy(() => loadKoffi().load(runtimePath("shared"))));

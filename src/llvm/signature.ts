@@ -1,8 +1,6 @@
 // What a function looks like from outside, taken before the lowering breaks its memrefs into fields.
 import * as func from "../dialects/func/index.ts";
 import * as llvm from "../dialects/llvm/index.ts";
-import { type InterfaceVarABI, InterfaceVarABIAttr } from "../extensions/spirv/index.ts";
-import { type ArgumentAllocation, argumentAllocations } from "../extensions/tt/index.ts";
 import {
   type DictionaryAttr,
   type Location,
@@ -18,10 +16,6 @@ export interface Parameter {
   readonly attributes: DictionaryAttr;
   /** An argument's name in the source text, without the `%`. */
   readonly name: string | undefined;
-  /** An argument's `spirv.interface_var_abi`. */
-  readonly binding?: InterfaceVarABI;
-  /** A memref argument's entry in the function's `tt.arg_alloc`. */
-  readonly allocation?: ArgumentAllocation;
 }
 
 /** A compiled function's signature, in MLIR's types. */
@@ -49,22 +43,6 @@ function nameAt({ position }: Location): string | undefined {
   return /^%([\w$.-]+)/.exec(rest ?? "")?.[1];
 }
 
-/** Shows on each argument the binding and allocation that the attributes give it. */
-export function withPlacements(signature: NativeSignature): NativeSignature {
-  const types = signature.arguments.map(({ type }) => type);
-  const allocations = argumentAllocations(signature.attributes, types);
-  const placed = signature.arguments.map((argument, i) => {
-    const binding = argument.attributes.get(InterfaceVarABIAttr.kind);
-    const allocation = allocations[i];
-    return {
-      ...argument,
-      ...(binding instanceof InterfaceVarABIAttr && { binding }),
-      ...(allocation && { allocation }),
-    };
-  });
-  return { ...signature, arguments: placed };
-}
-
 interface FunctionLike {
   readonly op: Operation;
   readonly sym_name: string;
@@ -80,7 +58,7 @@ function describe(
   isLocal = false,
 ): FunctionInfo {
   const none = op.context.emptyDictionary;
-  const signature = withPlacements({
+  const signature = {
     name: sym_name,
     arguments: inputs.map((type, i) => ({
       type,
@@ -89,7 +67,7 @@ function describe(
     })),
     results: results.map((type, i) => ({ type, attributes: res_attrs?.[i] ?? none, name: undefined })),
     attributes: op.attributes,
-  });
+  };
   const isInternal = isLocal || visibilityOf(op) !== "public";
   return { signature, role: body.isEmpty ? "imported" : isInternal ? "internal" : "exported", loc: op.loc };
 }

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { generateCode } from "../../../src/llvm/codegen.ts";
 import { loadKoffi } from "../../../src/llvm/ffi.ts";
 import { llvmVersion } from "../../../src/llvm/library.ts";
-import { host } from "../../../src/llvm/native-cpu.ts";
+import { targetFor } from "../../../src/llvm/native-cpu.ts";
 import { targetMachine } from "../../../src/llvm/target-machine.ts";
 import { addon, callable, external, llvm, newModule } from "./building.ts";
 
@@ -65,14 +65,9 @@ test("-O3 vectorises, and every format is emitted", () => {
   assert.equal(generateCode(bitcode, unoptimised, "object").toString("latin1", 1, 4), "ELF");
 });
 
-test("the host is described", () => {
-  assert.match(host().triple, /linux/);
-  assert.ok(host().vectorSize >= 16 && host().dataCacheSizes[0] > host().cacheLineSize);
-});
-
 test("bad input to LLVM throws", () => {
   assert.throws(() => generateCode(Uint8Array.of(1, 2, 3, 4), targetMachine(), "object"), /could not read the module/);
-  if (process.arch === "x64") assert.throws(() => targetMachine({ cpu: "abacus" }), /'abacus'/);
+  if (process.arch === "x64") assert.throws(() => targetFor({ cpu: "abacus" }), /'abacus'/);
 
   const { b, define, jit, none } = newModule();
   const type = llvm.FunctionType.get(none, false);
