@@ -3,7 +3,7 @@ import { emit, type OutputFormat } from "../src/driver/emit.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { writeOutput } from "./cli/files.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
-import { runTool, UsageError } from "./cli/report.ts";
+import { runTool, tell, UsageError } from "./cli/report.ts";
 
 const FORMATS = ["object", "shared", "assembly", "llvm", "bitcode"] as const;
 
@@ -47,6 +47,9 @@ async function main(): Promise<void> {
   const output = flags.o ?? defaultOutput(input, format);
   const files = [input, output, flags.header ?? "-"].filter((path) => path !== "-").map((path) => resolve(path));
   if (new Set(files).size < files.length) throw new UsageError("the input, -o and --header must be different files");
+
+  if (flags.emit === undefined && /\.so(\.\d+)*$/.test(output))
+    tell(`${COMMAND.name}: warning: '${output}' will be an object file; for a shared library, add --emit=shared\n`);
 
   const emitted = emit(await readProgram(input), format, options);
   if (flags.header !== undefined) await writeOutput(flags.header, [emitted.header()]);

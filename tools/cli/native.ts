@@ -11,6 +11,7 @@ import { report, UsageError } from "./report.ts";
 export const PIPELINE_FLAGS = {
   O: { type: "string", help: "Optimisation level: -O0, -O1, -O2 or -O3 (the default)" },
   cpu: { type: "string", help: "The CPU to generate code for, such as x86-64-v3 (default: this machine's)" },
+  mattr: { type: "string", help: "Features to add to the CPU's or take from them, such as +fma,-avx512f" },
   threads: { type: "string", help: "How many threads large loops use; 0 is one for each core (default: 0)" },
   "fast-math": { type: "boolean", help: "Let float ops be reordered, fused and approximated" },
   "explain-loops": { type: "boolean", help: "Say for each loop what was done with it, or why nothing was" },
@@ -34,6 +35,7 @@ export function pipelineOptions(flags: FlagValues<typeof PIPELINE_FLAGS>): Pipel
   return {
     optLevel: choice("-O", flags.O ?? "3", [0, 1, 2, 3]),
     cpu: flags.cpu,
+    features: flags.mattr,
     threads: flags.threads === undefined ? undefined : threadCount(flags.threads),
     fastMath: flags["fast-math"],
     explainLoops: flags["explain-loops"],
