@@ -45,6 +45,13 @@ static std::vector<std::string> functionNames(llvm::Module *module) {
   return names;
 }
 
+static std::vector<llvm::Value *> definitions(llvm::Module *module) {
+  std::vector<llvm::Value *> defined;
+  for (llvm::GlobalValue &global : module->global_values())
+    if (!global.isDeclarationForLinker()) defined.push_back(&global);
+  return defined;
+}
+
 /// An entry of the list is a priority, a function and a global that goes with it.
 static std::vector<llvm::Value *> listedFunctions(llvm::Module *module, std::string listName) {
   std::multimap<uint64_t, llvm::Value *> byPriority;
@@ -80,6 +87,7 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
   exports.add("writeBitcode", writeBitcode);
   exports.add("copyModule", copyModule);
   exports.add("functionNames", functionNames);
+  exports.add("definitions", definitions);
   exports.add("listedFunctions", listedFunctions);
   exports.add("globalsSize", globalsSize);
   exports.add("detach", [](Napi::Value buffer) { buffer.As<Napi::ArrayBuffer>().Detach(); });

@@ -46,6 +46,13 @@ static bool addAttribute(llvm::Value *target, int position, std::string name, Na
   return true;
 }
 
+static void extendArgument(llvm::CallBase *call, unsigned index, bool isSigned) {
+  using Attribute = llvm::Attribute;
+  // Where the callee is named, `paramHasAttr` asks it too.
+  if (call->paramHasAttr(index, Attribute::SExt) || call->paramHasAttr(index, Attribute::ZExt)) return;
+  call->addParamAttr(index, isSigned ? Attribute::SExt : Attribute::ZExt);
+}
+
 static std::optional<std::string> stringAttribute(llvm::Function *function, std::string name) {
   if (!function->hasFnAttribute(name)) return std::nullopt;
   return function->getFnAttribute(name).getValueAsString().str();
@@ -85,10 +92,13 @@ void addGlobals(Exports &exports) {
   exports.add("setPersonality", [](llvm::Function *function, llvm::Constant *to) { function->setPersonalityFn(to); });
   exports.add("setGarbageCollector", [](llvm::Function *function, std::string name) { function->setGC(name); });
   exports.add("addAttribute", addAttribute);
+  exports.add("extendArgument", extendArgument);
   exports.add("stringAttribute", stringAttribute);
   exports.add("isDeclaration", [](Global *global) { return global->isDeclarationForLinker(); });
   exports.add("nameOf", [](Global *global) { return global->getName().str(); });
+  exports.add("setName", [](Global *global, std::string name) { global->setName(name); });
   exports.add("valueTypeOf", [](Global *global) { return global->getValueType(); });
+  exports.add("isStrong", [](Global *global) { return global->isStrongDefinitionForLinker(); });
   exports.add("isLocal", [](Global *global) { return global->hasLocalLinkage(); });
   exports.add("declareIntrinsic", declareIntrinsic);
 }

@@ -1,10 +1,10 @@
 // From IR to a file for a linker, as `memref-compile` writes it.
-import type { Operation } from "../ir/index.ts";
+import { errorAt, type Operation, SymbolTable, symbolName } from "../ir/index.ts";
 import { cHeader } from "../llvm/c/header.ts";
-import { exposeCInterfaces, requestCInterfaces } from "../llvm/c/interface.ts";
+import { type CFunction, exposeCInterfaces, requestCInterfaces } from "../llvm/c/interface.ts";
 import { linkSharedLibrary } from "../llvm/c/shared-library.ts";
 import type { CodeFormat } from "../llvm/codegen.ts";
-import { consume, emitUnit } from "../llvm/unit.ts";
+import { consume, emitUnit, hideSymbols } from "../llvm/unit.ts";
 import { buildUnit, type PipelineOptions } from "./pipeline.ts";
 
 /** What `emit` can produce. "shared" is a shared library, and "llvm" is LLVM IR as text. */
@@ -17,6 +17,16 @@ export interface Emitted {
   header(): string;
 }
 
+function warnOfHidden(module: Operation, names: readonly string[], functions: readonly CFunction[]): void {
+  const symbols = new SymbolTable(module);
+  for (const name of names) {
+    const wrapper = functions.find(({ signature }) => signature.name === name)?.symbol;
+    const outcome = wrapper ? `it is exported only as ${wrapper}` : "it is not exported; rename it to reach it from C";
+    const message = `${symbolName(name)} has a name that the C library or the runtime uses, so ${outcome}`;
+    module.context.report({ ...errorAt((symbols.lookup(name) ?? module).loc, message), severity: "warning" });
+  }
+}
+
 /** Compiles a verified module, which it lowers in place. Every public function gets a C interface. */
 export function emit(module: Operation, format: OutputFormat, options: PipelineOptions): Emitted {
   const requested = requestCInterfaces(module);
@@ -24,6 +34,7 @@ export function emit(module: Operation, format: OutputFormat, options: PipelineO
   const { threads = format === "shared" ? 0 : 1 } = options;
   return consume(buildUnit(module, { ...options, threads }), (unit) => {
     const functions = exposeCInterfaces(unit, requested);
+    warnOfHidden(module, hideSymbols(unit), functions);
     const code = emitUnit(unit, format === "shared" ? "object" : format, options);
     return {
       code: format === "shared" ? linkSharedLibrary(code) : code,

@@ -20,7 +20,7 @@ function refuseLongSplat(op: Operation): void {
 /** The text of the LLVM IR for a module of the llvm dialect, as bytes, because it may not fit in a string. */
 export function translateToText(module: Operation, options: TranslateOptions = {}): Uint8Array {
   for (const region of module.regions) region.forEachOp(refuseLongSplat);
-  const translation = translateToLLVM(module, options);
+  const translation = translateToLLVM(module, { ...options, keepsMathIntrinsics: true });
   const bitcode = translation.bitcode();
   translation.dispose();
   return disassemble(bitcode);

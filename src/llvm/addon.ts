@@ -36,6 +36,8 @@ interface Modules {
   copyModule(module: llvm.Module, context: llvm.LLVMContext): llvm.Module;
   /** The names of the module's functions, apart from intrinsics. */
   functionNames(module: llvm.Module): string[];
+  /** The functions, variables and aliases that the module defines. */
+  definitions(module: llvm.Module): llvm.GlobalValue[];
   /** The module's constructors or destructors, from the lowest priority number to the highest. */
   listedFunctions(module: llvm.Module, list: "llvm.global_ctors" | "llvm.global_dtors"): llvm.Function[];
   /** The bytes that the module's global variables take together. */
@@ -125,6 +127,8 @@ interface Flags {
   /** `mask` is made of `FastMath` bits. */
   setFastMath(value: llvm.Value, mask: number): void;
   setTailCallKind(call: llvm.CallInst, kind: "none" | "tail" | "musttail" | "notail"): void;
+  /** Makes a call extend an argument, unless it or its callee already says how. */
+  extendArgument(call: llvm.Value, index: number, isSigned: boolean): void;
   /** For a function or call. `convention` is LLVM's number for it. */
   setCallingConvention(value: llvm.Value, convention: number): void;
 }
@@ -169,9 +173,13 @@ interface Globals {
   /** The value of a function's `"name"="value"` attribute. */
   stringAttribute(func: llvm.Function, name: string): string | undefined;
   nameOf(global: llvm.GlobalValue): string;
+  /** The name gets a suffix if it is taken. */
+  setName(global: llvm.GlobalValue, name: string): void;
   /** The type of a function, or of a variable's contents. */
   valueTypeOf(global: llvm.GlobalValue): llvm.Type;
   isDeclaration(global: llvm.GlobalValue): boolean;
+  /** Whether this is a definition that a linker will not replace with another. */
+  isStrong(global: llvm.GlobalValue): boolean;
   /** Whether the linkage is internal or private. */
   isLocal(global: llvm.GlobalValue): boolean;
   /** Declares the overload of, say, "llvm.fma" that has this type. Undefined if LLVM 14 has no such name or overload. */

@@ -2,6 +2,7 @@ import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { constantOf, elementWidth, type OpInfo, type Type } from "../../ir/index.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
+import { narrowWideFloat } from "./old-llvm.ts";
 
 type Binary = `Create${`${"" | "F"}${"Add" | "Sub" | "Mul"}` | `${"F" | "U" | "S"}${"Div" | "Rem"}`}`;
 type Bitwise = `Create${"And" | "Or" | "Xor" | "Shl" | "LShr" | "AShr"}`;
@@ -59,7 +60,10 @@ function cast(definition: OpInfo, method: Cast, fits: Fits): Rule {
     (op, emitter) => {
       const [from, to] = [op.operand(0), op.results[0].type];
       if (from.type !== to && !fits(from.type, to)) emitter.fail(`cannot turn ${from.type} into ${to}`);
-      return emitter.builder[method](emitter.castable(from, to), emitter.types.of(to));
+      return (
+        narrowWideFloat(emitter, emitter.typed(from), to) ??
+        emitter.builder[method](emitter.castable(from, to), emitter.types.of(to))
+      );
     },
   ];
 }
@@ -136,7 +140,7 @@ export const arithmeticRules: readonly Rule[] = [
       : e.value(value),
   ),
   rule(llvm.ExtractElementOp, ({ vector, position }, e) =>
-    e.addon.createExtractElement(e.builder, e.value(vector), e.value(position)),
+    e.addon.createExtractElement(e.builder, e.oddVectors.source(vector).value, e.value(position)),
   ),
   rule(llvm.InsertElementOp, ({ vector, value, position }, e) =>
     e.addon.createInsertElement(e.builder, e.value(vector), e.value(value), e.value(position)),
@@ -144,6 +148,10 @@ export const arithmeticRules: readonly Rule[] = [
   rule(llvm.ShuffleVectorOp, ({ v1, v2, mask }, e) => {
     const stray = mask.find((lane) => lane < -1 || lane >= 2 * v1.type.elementCount);
     if (stray !== undefined) e.fail(`picks element ${stray}, but its vectors have ${2 * v1.type.elementCount} in all`);
-    return e.addon.createShuffleVector(e.builder, e.value(v1), e.value(v2), mask);
+    const count = v1.type.elementCount;
+    const [first, second] = [v1, v2].map((each) => (mask.length < count ? e.oddVectors.source(each) : e.typed(each)));
+    const padding = (llvm.laneCount(first.type) ?? count) - count;
+    const lanes = padding === 0 ? mask : mask.map((lane) => (lane < count ? lane : lane + padding));
+    return e.addon.createShuffleVector(e.builder, first.value, second.value, lanes);
   }),
 ];

@@ -1,6 +1,6 @@
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { typesOf, type Value, type ViewOf } from "../../ir/index.ts";
+import { IntegerType, typesOf, type Value, type ViewOf } from "../../ir/index.ts";
 import { addCalleeAttributes, addSignatureAttributes } from "./attributes.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
 import { addAliasMetadata } from "./metadata.ts";
@@ -12,6 +12,12 @@ function typeOfCall(emitter: Emitter, args: readonly Value[], result: Value | un
 function refuseBundles(emitter: Emitter, { op_bundle_sizes }: llvm.Bundles): void {
   if (op_bundle_sizes.length > 0)
     emitter.fail("has operand bundles, which only 'llvm.intr.assume' can take to LLVM IR");
+}
+
+/** C's callers extend an argument to 32 bits, and code from Clang counts on it. Unless told otherwise, it has a sign. */
+function extendNarrowArguments({ addon }: Emitter, call: native.Value, args: readonly Value[]): void {
+  for (const [i, { type }] of args.entries())
+    if (type instanceof IntegerType && type.width < 32) addon.extendArgument(call, i, type.width > 1);
 }
 
 function translateCall(call: ViewOf<typeof llvm.CallOp>, emitter: Emitter): native.Value {
@@ -28,6 +34,8 @@ function translateCall(call: ViewOf<typeof llvm.CallOp>, emitter: Emitter): nati
   if (TailCallKind !== "none") emitter.addon.setTailCallKind(instruction, TailCallKind);
   addCalleeAttributes(emitter, instruction, call);
   addSignatureAttributes(emitter, instruction, args.length);
+  if (callee === undefined || !emitter.symbols.get(callee)?.isDefined)
+    extendNarrowArguments(emitter, instruction, args);
   addAliasMetadata(emitter, instruction);
   return instruction;
 }

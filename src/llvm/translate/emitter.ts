@@ -19,6 +19,7 @@ import {
 import type { Addon } from "../addon.ts";
 import type { Bindings } from "../bindings.ts";
 import { ConstantTranslator } from "./constants.ts";
+import { OddVectors } from "./odd-vectors.ts";
 import { expandExtremum } from "./old-llvm.ts";
 import { TypeTranslator } from "./types.ts";
 
@@ -55,8 +56,10 @@ export class Emitter {
   readonly builder: native.IRBuilder;
   readonly types: TypeTranslator;
   readonly constants: ConstantTranslator = new ConstantTranslator(this);
+  readonly oddVectors: OddVectors = new OddVectors(this);
   readonly ir: Context;
-  readonly symbols = new Map<string, { address: native.Constant; addressSpace: number }>();
+  readonly isX86: boolean;
+  readonly symbols = new Map<string, { address: native.Constant; addressSpace: number; isDefined: boolean }>();
   /** The values and blocks of the function that is being translated. */
   readonly values = new Map<Value, native.Value>();
   readonly blocks = new Map<Block, BlockTarget>();
@@ -69,10 +72,12 @@ export class Emitter {
     readonly module: native.Module,
     /** The op that is being translated, where errors point. */
     public op: Operation,
+    readonly keepsMathIntrinsics: boolean,
   ) {
     this.api = bindings.llvm;
     this.addon = bindings.addon;
     this.ir = op.context;
+    this.isX86 = module.getTargetTriple().startsWith("x86_64");
     this.builder = new this.api.IRBuilder(context);
     this.types = new TypeTranslator(bindings, context, (message) => this.fail(message));
   }
@@ -145,11 +150,17 @@ export class Emitter {
     return expandExtremum(this, name, typed) ?? this.intrinsic(name, type, typed);
   }
 
-  /** Gives an instruction the fast-math flags of the current op, if it has any. */
-  withFastMath<T extends native.Value>(instruction: T): T {
+  /** The fast-math flags of the current op, as `FastMath` bits. */
+  get fastMath(): number {
     const attribute = this.op.getAttribute("fastmathFlags");
     const flags = attribute && llvm.FastmathFlagsAttr.decode(attribute);
-    if (flags?.length) this.addon.setFastMath(instruction, Number(llvm.FastmathFlags.toNumber(flags)));
+    return flags?.length ? Number(llvm.FastmathFlags.toNumber(flags)) : 0;
+  }
+
+  /** Gives an instruction the fast-math flags of the current op, if it has any. */
+  withFastMath<T extends native.Value>(instruction: T): T {
+    const { fastMath } = this;
+    if (fastMath !== 0) this.addon.setFastMath(instruction, fastMath);
     return instruction;
   }
 

@@ -3,6 +3,7 @@ import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { type Type, tabulate } from "../../ir/index.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
+import { sineOrCosine } from "./libm.ts";
 
 /** The current op's result, which must be a struct of two members of type `member`. */
 function makePair(emitter: Emitter, member: Type, make: (index: number) => native.Value): native.Value {
@@ -53,9 +54,7 @@ export const expansionRules: readonly Rule[] = [
   reduceByHalves(llvm.vector_reduce_fminimum, "llvm.minimum"),
   threeWay(llvm.SCmpOp, "CreateICmpSGT"),
   threeWay(llvm.UCmpOp, "CreateICmpUGT"),
-  rule(llvm.SincosOp, ({ val }, e) =>
-    makePair(e, val.type, (i) => e.withFastMath(e.elementwise(i ? "llvm.cos" : "llvm.sin", val.type, e.value(val)))),
-  ),
+  rule(llvm.SincosOp, ({ val }, e) => makePair(e, val.type, (i) => sineOrCosine(e, i ? "cos" : "sin"))),
   rule(llvm.StepVectorOp, ({ res: { type } }, e) => {
     const elements = Array.from({ length: type.elementCount }, (_, i) => e.constants.of(type.elementType, i));
     return e.addon.aggregateConstant(e.types.of(type), elements);

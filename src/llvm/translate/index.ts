@@ -19,6 +19,8 @@ export interface TranslateOptions {
   readonly machine?: Pick<TargetMachine, "triple" | "dataLayout">;
   /** A context to build in, which stays its owner's to free. It must have no typed pointers. By default, a new one. */
   readonly context?: native.LLVMContext;
+  /** Writes `llvm.sin` and the like as upstream does, although LLVM's optimiser may then change their last bit. */
+  readonly keepsMathIntrinsics?: boolean;
   /** Says that the module has not changed since it was verified. Invalid IR can then crash the process. */
   readonly isVerified?: boolean;
 }
@@ -90,7 +92,7 @@ export function translateToLLVM(module: Operation, options: TranslateOptions = {
     if (!isDisposed && !options.context) addon.disposeContext(context);
     isDisposed = true;
   };
-  const emitter = new Emitter(bindings, context, target, module);
+  const emitter = new Emitter(bindings, context, target, module, options.keepsMathIntrinsics ?? false);
   try {
     try {
       translateSymbols(emitter, module, options.debugInfo ?? false);

@@ -69,7 +69,7 @@ function inDefaultSpace(argument: Typed, { builder, types, ir }: Emitter): Typed
 }
 
 /** Calls the current op's namesake, with `extra` arguments after its own. */
-function callNamesake(emitter: Emitter, ...extra: Typed[]): native.Value {
+export function callNamesake(emitter: Emitter, ...extra: Typed[]): native.Value {
   const { op } = emitter;
   const name = op.name.slice(PREFIX.length);
   const given =

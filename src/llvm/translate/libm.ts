@@ -1,64 +1,106 @@
-// The mathematical intrinsics that came after LLVM 14 become the calls that LLVM itself would end up with.
+// The mathematical intrinsics become the calls that LLVM itself would end up with. Some came after LLVM 14. The others
+// have results that libm does not round exactly, and LLVM would change their last bit wherever it finds a constant: it
+// folds `sinf(c)` by way of a double, and turns `powf(8, x)` into `exp2f(3 * x)`.
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
-import { elementTypeOf, elementWidth, type OpInfo, type Type, VectorType } from "../../ir/index.ts";
-import { AttributePosition } from "../addon.ts";
+import { constantInteger, elementTypeOf, elementWidth, type OpInfo, type Type } from "../../ir/index.ts";
+import { FastMath } from "../addon.ts";
 import type { Emitter, Rule, Typed } from "./emitter.ts";
+import { callNamesake } from "./intrinsics.ts";
+import { callLibrary, mapLanes } from "./library-calls.ts";
 
+/** By the width of a float: how libm's names end, and what libgcc's call it. */
 const SUFFIXES: Readonly<Record<number, string>> = { 32: "f", 64: "", 80: "l", 128: "f128" };
+const MODES: Readonly<Record<number, string>> = { 32: "sf", 64: "df", 80: "xf", 128: "tf" };
 
-function declare(emitter: Emitter, name: string, type: native.FunctionType): native.Constant {
-  const { api, module, symbols } = emitter;
-  const known = symbols.get(name);
-  if (known) return known.address;
-  const address = api.Function.Create(type, Number(llvm.Linkage.toNumber("external")), name, module);
-  symbols.set(name, { address, addressSpace: 0 });
-  return address;
+const INEXACT = /^(a?(sin|cos|tan)h?|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|erfc?|hypot|cabs)(f|l|f128)?$/;
+
+/** Whether LLVM knows a function of this name, and has ways to compute it that give other bits than libm. */
+export function isInexactInLibm(name: string): boolean {
+  return INEXACT.test(name.replace("\x01", ""));
 }
 
-/** Calls `stem`, `stemf` or their kin on scalars. Halves are computed as `f32`. */
-function callScalar(emitter: Emitter, stem: string, result: Type, args: readonly Typed[]): native.Value {
+/** Whether the current op may be left to LLVM as an intrinsic. */
+function mayBeRewritten(emitter: Emitter): boolean {
+  return emitter.keepsMathIntrinsics || (emitter.fastMath & FastMath.afn) !== 0;
+}
+
+/** Computes each lane of a result of `type`. Halves are computed as `f32`, and exponents are `i32`. */
+function computeLanes(
+  emitter: Emitter,
+  type: Type,
+  args: readonly Typed[],
+  compute: (float: Type, scalars: readonly Typed[]) => native.Value,
+): native.Value {
   const { builder, types, ir } = emitter;
-  const computed = elementWidth(result) < 32 ? ir.f32 : result;
-  const inputs = args.map(({ type }) => (type === result ? computed : ir.i32));
-  const type = types.function(llvm.LLVMFunctionType.get(computed, inputs));
-  const values = args.map(({ type, value }, i) =>
-    builder[type === result ? "CreateFPExt" : "CreateSExt"](value, types.of(inputs[i])),
+  const element = elementTypeOf(type);
+  const float = elementWidth(element) < 32 ? ir.f32 : element;
+  const widen = ({ type, value }: Typed): Typed => {
+    if (type === element) return { type: float, value: builder.CreateFPExt(value, types.of(float)) };
+    if (elementWidth(type) > 32) emitter.fail("needs an exponent of at most 32 bits");
+    return { type: ir.i32, value: builder.CreateSExt(value, types.of(ir.i32)) };
+  };
+  return mapLanes(emitter, type, args, (scalars) =>
+    builder.CreateFPTrunc(emitter.withFastMath(compute(float, scalars.map(widen))), types.of(element)),
   );
-  const call = builder.CreateCall(type, declare(emitter, stem + SUFFIXES[elementWidth(computed)], type), values);
-  // Like the intrinsic, the call is taken not to set errno.
-  for (const name of ["readnone", "nounwind", "willreturn"])
-    emitter.addon.addAttribute(call, AttributePosition.function, name);
-  return builder.CreateFPTrunc(emitter.withFastMath(call), types.of(result));
 }
 
-function viaLibm(definition: OpInfo): Rule {
+function callLibm(emitter: Emitter, stem: string, type: Type): native.Value {
+  const args = emitter.op.operands.map((operand) => emitter.typed(operand));
+  return computeLanes(emitter, type, args, (float, scalars) =>
+    callLibrary(emitter, stem + SUFFIXES[elementWidth(float)], float, scalars),
+  );
+}
+
+/** `llvm.sin` or `llvm.cos` of the current op's operand. */
+export function sineOrCosine(emitter: Emitter, stem: "sin" | "cos"): native.Value {
+  const { type, value } = emitter.typed(emitter.op.operand(0));
+  if (!mayBeRewritten(emitter)) return callLibm(emitter, stem, type);
+  return emitter.withFastMath(emitter.elementwise(`llvm.${stem}`, type, value));
+}
+
+/** By the steps of `__powisf2`, so that a power gives the same bits whether or not it is known. */
+function raise({ builder, constants, ir }: Emitter, value: native.Value, power: bigint): native.Value {
+  const one = builder.CreateSIToFP(constants.of(ir.i32, 1), value.getType());
+  let [product, square]: native.Value[] = [one, value];
+  for (let rest = power < 0n ? -power : power; rest > 0n; rest >>= 1n) {
+    if (rest & 1n) product = product === one ? square : builder.CreateFMul(product, square);
+    if (rest > 1n) square = builder.CreateFMul(square, square);
+  }
+  return power < 0n ? builder.CreateFDiv(one, product) : product;
+}
+
+const translateIntegerPower: Rule = [
+  llvm.PowIOp,
+  (op, emitter) => {
+    if (mayBeRewritten(emitter)) return callNamesake(emitter);
+    const power = constantInteger(op.operand(1));
+    const args = op.operands.map((operand) => emitter.typed(operand));
+    return computeLanes(emitter, op.results[0].type, power === undefined ? args : [args[0]], (float, scalars) =>
+      power === undefined
+        ? callLibrary(emitter, `__powi${MODES[elementWidth(float)]}2`, float, scalars)
+        : raise(emitter, scalars[0].value, power),
+    );
+  },
+];
+
+function viaLibm(definition: OpInfo, isInLLVM14: boolean): Rule {
   const stem = definition.name.slice("llvm.intr.".length);
   return [
     definition,
-    (op, emitter) => {
-      const { addon, builder, constants, ir } = emitter;
-      const { type } = op.results[0];
-      const args = op.operands.map((operand) => emitter.typed(operand));
-      if (args.some((argument) => argument.type !== type && elementWidth(argument.type) > 32))
-        emitter.fail("needs an exponent of at most 32 bits");
-      if (!(type instanceof VectorType)) return callScalar(emitter, stem, type, args);
-      let result: native.Value = constants.poison(type);
-      for (let i = 0; i < type.elementCount; i++) {
-        const lane = constants.of(ir.i32, i);
-        const scalars = args.map(({ type, value }) => ({
-          type: elementTypeOf(type),
-          value: type instanceof VectorType ? addon.createExtractElement(builder, value, lane) : value,
-        }));
-        result = addon.createInsertElement(builder, result, callScalar(emitter, stem, type.elementType, scalars), lane);
-      }
-      return result;
-    },
+    (op, emitter) =>
+      isInLLVM14 && mayBeRewritten(emitter) ? callNamesake(emitter) : callLibm(emitter, stem, op.results[0].type),
   ];
 }
 
 /** The rules for the intrinsics that are called in libm. */
 export const libmRules: readonly Rule[] = [
-  ...[llvm.TanOp, llvm.ASinOp, llvm.ACosOp, llvm.ATanOp, llvm.ATan2Op, llvm.SinhOp, llvm.CoshOp, llvm.TanhOp],
-  ...[llvm.Exp10Op, llvm.LoadExpOp],
-].map(viaLibm);
+  ...[llvm.SinOp, llvm.CosOp, llvm.ExpOp, llvm.Exp2Op, llvm.LogOp, llvm.Log2Op, llvm.Log10Op, llvm.PowOp].map((op) =>
+    viaLibm(op, true),
+  ),
+  ...[
+    ...[llvm.TanOp, llvm.ASinOp, llvm.ACosOp, llvm.ATanOp, llvm.ATan2Op, llvm.SinhOp, llvm.CoshOp, llvm.TanhOp],
+    ...[llvm.Exp10Op, llvm.LoadExpOp],
+  ].map((op) => viaLibm(op, false)),
+  translateIntegerPower,
+];

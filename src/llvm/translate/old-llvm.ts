@@ -1,8 +1,10 @@
 // What libLLVM, in its old versions above all, would crash on or miscompile, spelt in a way that they get right.
 import type native from "llvm-bindings";
-import { elementWidth, IntegerType, type Type, VectorType } from "../../ir/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { elementTypeOf, elementWidth, FloatType, IntegerType, type Type, VectorType } from "../../ir/index.ts";
 import { llvmVersion } from "../library.ts";
 import type { Emitter, Typed } from "./emitter.ts";
+import { callLibrary, mapLanes } from "./library-calls.ts";
 
 /** LLVM 14's optimiser takes two GEPs with the same operands to be equal, whatever their element types. */
 export function confusesElementTypes(): boolean {
@@ -45,4 +47,18 @@ export function expandExtremum(emitter: Emitter, name: string, args: readonly Ty
   const tieOrNaN = b.CreateSelect(b.CreateFCmpOEQ(x, y), b.CreateBitCast(tie, types.of(type)), b.CreateFAdd(x, y));
   const [ifLess, ifGreater] = isMaximum ? [y, x] : [x, y];
   return b.CreateSelect(b.CreateFCmpOLT(x, y), ifLess, b.CreateSelect(b.CreateFCmpOGT(x, y), ifGreater, tieOrNaN));
+}
+
+/** `f80` or `f128` to `bf16` by the runtime's function, if that is the cast and LLVM is too old to call it: before 20. */
+export function narrowWideFloat(emitter: Emitter, from: Typed, to: Type): native.Value | undefined {
+  const { builder, ir, types } = emitter;
+  const wide = elementTypeOf(from.type);
+  if (elementTypeOf(to) !== ir.bf16 || !(wide instanceof FloatType) || wide.width <= 64) return undefined;
+  if (emitter.op.info !== llvm.FPTruncOp || llvmVersion() >= 20) return undefined;
+  return mapLanes(emitter, to, [from], (scalars) => {
+    // The result is in the low bits of a floating-point register.
+    const register = callLibrary(emitter, wide.width === 80 ? "__truncxfbf2" : "__trunctfbf2", ir.f32, scalars);
+    const bits = builder.CreateTrunc(builder.CreateBitCast(register, types.of(ir.i32)), types.of(ir.i16));
+    return builder.CreateBitCast(bits, types.of(ir.bf16));
+  });
 }

@@ -1,9 +1,11 @@
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { DenseElementsAttr, type Region, type ViewOf } from "../../ir/index.ts";
+import { AttributePosition } from "../addon.ts";
 import { addCalleeAttributes, addFunctionAttributes, addSignatureAttributes } from "./attributes.ts";
 import { translateOp } from "./body.ts";
 import type { Emitter } from "./emitter.ts";
+import { isInexactInLibm } from "./libm.ts";
 
 type Global = ViewOf<typeof llvm.GlobalOp>;
 
@@ -11,7 +13,13 @@ function linkageOf({ linkage }: llvm.LinkedSymbol): number {
   return Number(llvm.Linkage.toNumber(linkage));
 }
 
-function register(emitter: Emitter, target: native.GlobalObject, symbol: llvm.LinkedSymbol, addressSpace = 0): void {
+function register(
+  emitter: Emitter,
+  target: native.GlobalObject,
+  symbol: llvm.LinkedSymbol,
+  isDefined: boolean,
+  addressSpace = 0,
+): void {
   const { addon } = emitter;
   const { visibility_, unnamed_addr = "none", section } = symbol;
   if (visibility_ !== "default") addon.setVisibility(target, Number(llvm.Visibility.toNumber(visibility_)));
@@ -19,7 +27,7 @@ function register(emitter: Emitter, target: native.GlobalObject, symbol: llvm.Li
   if (symbol.dso_local) addon.setDsoLocal(target);
   if (section !== undefined) addon.setSection(target, section);
   emitter.align(target, symbol.alignment);
-  emitter.symbols.set(symbol.sym_name, { address: target, addressSpace });
+  emitter.symbols.set(symbol.sym_name, { address: target, addressSpace, isDefined });
 }
 
 /** Adds a function to the module, with no body yet. */
@@ -27,9 +35,10 @@ export function declareFunction(emitter: Emitter, func: ViewOf<typeof llvm.LLVMF
   const { function_type: type, sym_name: name } = func;
   if (name.startsWith("llvm.") && !func.body.isEmpty) emitter.fail("cannot have a name that starts with 'llvm.'");
   const target = emitter.api.Function.Create(emitter.types.function(type), linkageOf(func), name, emitter.module);
-  register(emitter, target, func);
+  register(emitter, target, func, !func.body.isEmpty);
   addCalleeAttributes(emitter, target, func);
   addFunctionAttributes(emitter, target, func);
+  if (isInexactInLibm(name)) emitter.addon.addAttribute(target, AttributePosition.function, "nobuiltin");
   addSignatureAttributes(emitter, target, type.inputs.length);
   return target;
 }
@@ -63,11 +72,12 @@ export function declareGlobal(emitter: Emitter, global: Global): native.GlobalVa
   const { sym_name, addr_space, constant, value, initializer } = global;
   if (addr_space > llvm.LLVMPointerType.MAX_ADDRESS_SPACE) emitter.fail("has an address space of more than 24 bits");
   const type = storageType(emitter, global) ?? global.global_type;
-  const stored = value || !initializer.isEmpty ? types.sized(type) : types.of(type);
+  const hasValue = value !== undefined || !initializer.isEmpty;
+  const stored = hasValue ? types.sized(type) : types.of(type);
   const target = addon.createGlobal(module, stored, constant, linkageOf(global), sym_name, addr_space);
   if (global.thread_local_) addon.setThreadLocal(target);
   if (global.externally_initialized) addon.setExternallyInitialized(target);
-  register(emitter, target, global, addr_space);
+  register(emitter, target, global, hasValue, addr_space);
   return target;
 }
 
