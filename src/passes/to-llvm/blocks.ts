@@ -12,7 +12,7 @@ import {
   type Type,
   type Value,
 } from "../../ir/index.ts";
-import { add, indexConstant, jump } from "./instructions.ts";
+import { add, compare, indexConstant, jump } from "./instructions.ts";
 
 /** These lose their regions in the same conversion, so what happens to their blocks on the way does not matter. */
 const DISSOLVED: readonly OpInfo[] = [memref.AllocaScopeOp, memref.GenericAtomicRMWOp];
@@ -71,7 +71,7 @@ export function countedLoop(builder: Builder, count: Value, body: (index: Value)
   whileLoop(
     builder,
     [indexConstant(builder, count.type, 0)],
-    ([lhs]) => builder.value(llvm.ICmpOp, { predicate: "slt", lhs, rhs: count }),
+    ([index]) => compare(builder, "slt", index, count),
     ([index]) => {
       body(index);
       return [add(builder, index, indexConstant(builder, count.type, 1), ["nsw"])];

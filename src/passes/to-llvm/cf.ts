@@ -5,7 +5,7 @@ import { ConversionTarget } from "../framework/conversion/index.ts";
 import { definePass } from "../framework/pass.ts";
 import { splitBlock } from "./blocks.ts";
 import { callFunction, stringConstant } from "./declarations.ts";
-import { applyLLVMPatterns, indexBitwidth, type LLVMPattern, type LLVMRewriter, llvmPattern } from "./pattern.ts";
+import { convertLikeUpstream, indexBitwidth, type LLVMPattern, type LLVMRewriter, llvmPattern } from "./pattern.ts";
 
 /** Gives the arguments of a block their LLVM types, unless another branch to it has done so. */
 export function convertBlockArguments(rewriter: LLVMRewriter, block: Block): void {
@@ -68,7 +68,7 @@ const lowerAssert = llvmPattern(cf.AssertOp, ({ op, msg }, { arg }, rewriter) =>
   const failure = rewriter.createBlock(block.region);
   callFunction(rewriter, "puts", [stringConstant(rewriter, "assert_msg", msg)]);
   // `abort` drops what is buffered, which in a pipe or a file includes the message.
-  if (rewriter.converter.options.lean) {
+  if (!rewriter.converter.options.imitateUpstream) {
     const everyStream = rewriter.value(llvm.ZeroOp, { res: llvm.LLVMPointerType.get(op.context) });
     callFunction(rewriter, "fflush", [everyStream], op.context.i32);
   }
@@ -90,6 +90,6 @@ export const convertCFToLLVM = definePass("convert-cf-to-llvm", {
   run(module, options) {
     // Unlike the other lowerings, this one does not fold the ops of other dialects.
     const target = new ConversionTarget().undecided(cf.dialect).otherwise(true);
-    applyLLVMPatterns(module, cfToLLVMPatterns(), options, { target });
+    convertLikeUpstream(module, cfToLLVMPatterns(), options, { target });
   },
 });

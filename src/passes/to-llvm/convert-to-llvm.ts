@@ -3,7 +3,7 @@ import { expandVectorOpsWithoutLoops } from "../expand/vector/passes.ts";
 import { booleanOption, IGNORED, listOption, stringOption } from "../framework/options.ts";
 import { definePass } from "../framework/pass.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
-import { applyLLVMPatterns } from "./pattern.ts";
+import { convertLikeUpstream } from "./pattern.ts";
 
 export const convertToLLVM = definePass("convert-to-llvm", {
   summary: "Lowers the ops of every dialect that goes straight to the LLVM dialect.",
@@ -13,7 +13,7 @@ export const convertToLLVM = definePass("convert-to-llvm", {
     allowPatternRollback: booleanOption(IGNORED, true),
   },
   run(op, { filterDialects }) {
-    const patterns = dialectPatterns(op.context);
+    const patterns = dialectPatterns(op.context, { imitateUpstream: true });
     const known = Object.keys(patterns);
     const unknown = filterDialects.find((name) => !known.includes(name));
     if (unknown !== undefined) {
@@ -22,7 +22,7 @@ export const convertToLLVM = definePass("convert-to-llvm", {
     }
     const chosen = filterDialects.length > 0 ? filterDialects : known;
     if (chosen.includes("vector")) expandVectorOpsWithoutLoops(op);
-    applyLLVMPatterns(
+    convertLikeUpstream(
       op,
       chosen.flatMap((name) => patterns[name]()),
     );

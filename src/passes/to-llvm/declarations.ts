@@ -16,8 +16,8 @@ import {
   typesOf,
   type Value,
 } from "../../ir/index.ts";
-import { offsetPointer } from "./instructions.ts";
-import { isLean } from "./lean.ts";
+import { libraryName } from "../expand/func/library.ts";
+import { addressOf, offsetPointer } from "./instructions.ts";
 import type { LLVMRewriter } from "./pattern.ts";
 
 /** The symbols of the module in which the rewriter stands. */
@@ -43,8 +43,9 @@ export function lookupOrDeclareFunction(rewriter: LLVMRewriter, name: string, ty
     return addToModule(rewriter, table, () =>
       rewriter.create(llvm.LLVMFuncOp, { sym_name: name, function_type: type, loc: table.op.loc }),
     );
-  // A lean lowering converts every function before it ends.
-  if (known.info === llvm.LLVMFuncOp || (known.info === FuncOp && isLean(rewriter))) return known;
+  // Only MLIR's passes leave a function unconverted.
+  if (known.info === llvm.LLVMFuncOp || (known.info === FuncOp && !rewriter.converter.options.imitateUpstream))
+    return known;
   const wayOut = known.info === FuncOp ? "run --convert-func-to-llvm first, or use --lower-to-llvm" : "rename it";
   throw new CompileError(
     errorAt(
@@ -55,21 +56,25 @@ export function lookupOrDeclareFunction(rewriter: LLVMRewriter, name: string, ty
   );
 }
 
+/** The start of the names of the functions that a program supplies in place of the C library's allocator. */
+export const HOOK_PREFIX = "_mlir_memref_to_llvm_";
+
 /** Calls a function of the C library or of the runtime, declaring it if need be. Gives its result, if it has one. */
 export function callFunction(
   rewriter: LLVMRewriter,
-  name: string,
+  symbol: string,
   operands: readonly Value[],
   result?: Type,
 ): readonly Value[] {
-  const { context } = rewriter;
+  const { context, converter } = rewriter;
+  const mayBeOwn = converter.options.imitateUpstream || symbol.startsWith(HOOK_PREFIX);
+  const name = mayBeOwn ? symbol : libraryName(moduleSymbols(rewriter), symbol);
   const type = llvm.LLVMFunctionType.get(result ?? llvm.LLVMVoidType.get(context), typesOf(operands));
   const declared = llvm.LLVMFuncOp.match(lookupOrDeclareFunction(rewriter, name, type));
   if (declared?.function_type === type)
     return rewriter.create(llvm.CallOp, { callee: name, callee_operands: operands, result }).op.results;
   // The program declares the function in its own way, say `puts` with a result. A call through its address need not agree.
-  const address = rewriter.value(llvm.AddressOfOp, { global_name: name, res: llvm.LLVMPointerType.get(context) });
-  return rewriter.create(llvm.CallOp, { callee_operands: [address, ...operands], result }).op.results;
+  return rewriter.create(llvm.CallOp, { callee_operands: [addressOf(rewriter, name), ...operands], result }).op.results;
 }
 
 /** The address of an integer variable of which a program has one, however many of its modules ask for it. */
@@ -79,7 +84,7 @@ export function sharedVariable(rewriter: LLVMRewriter, name: string, value: Inte
     addToModule(rewriter, table, () =>
       rewriter.create(llvm.GlobalOp, { sym_name: name, global_type: value.type, linkage: "weak", value }),
     );
-  return rewriter.value(llvm.AddressOfOp, { global_name: name, res: llvm.LLVMPointerType.get(rewriter.context) });
+  return addressOf(rewriter, name);
 }
 
 /** The address of a new constant that holds `text` as C does. Its name starts with `stem`. */
@@ -93,6 +98,5 @@ export function stringConstant(rewriter: LLVMRewriter, stem: string, text: strin
   addToModule(rewriter, table, () =>
     rewriter.create(llvm.GlobalOp, { sym_name: name, global_type: type, constant: true, linkage: "private", value }),
   );
-  const address = rewriter.value(llvm.AddressOfOp, { global_name: name, res: llvm.LLVMPointerType.get(context) });
-  return offsetPointer(rewriter, address, type, [0]);
+  return offsetPointer(rewriter, addressOf(rewriter, name), type, [0]);
 }

@@ -1,8 +1,8 @@
 import * as llvm from "../../dialects/llvm/index.ts";
 import { stridesAndOffset } from "../../dialects/memref/index.ts";
 import { type Builder, DYNAMIC, type MemRefType, type Type, type Value } from "../../ir/index.ts";
+import type { LLVMBuilder } from "./folder.ts";
 import { indexConstant, load, offsetPointer, store } from "./instructions.ts";
-import { isLean } from "./lean.ts";
 import { stackSlot } from "./stack-slots.ts";
 import { StructBuilder } from "./struct-builder.ts";
 import type { LLVMTypeConverter } from "./type-converter.ts";
@@ -30,7 +30,7 @@ function convertedType(converter: LLVMTypeConverter, type: Type): Type {
  * Element `[i, j]` is at `alignedPtr + offset + i * stride(0) + j * stride(1)`, counted in elements.
  */
 export class MemRefDescriptor extends StructBuilder {
-  /** With the memref's `type`, a lean lowering takes what is static from there, and reads only the rest. */
+  /** With the memref's `type`, a builder that folds takes what is static from there, and reads only the rest. */
   constructor(
     value: Value,
     private readonly type?: MemRefType,
@@ -105,8 +105,9 @@ export class MemRefDescriptor extends StructBuilder {
   ): MemRefDescriptor {
     const [allocatedPtr, alignedPtr, ...indices] = values;
     const { offset: staticOffset, strides } = stridesAndOffset(type);
-    const statics = isLean(builder) ? [staticOffset, ...type.shape, ...strides] : [];
-    const [offset, ...rest] = indices.map((value, i) => ((statics[i] ?? DYNAMIC) === DYNAMIC ? value : statics[i]));
+    const { folder }: LLVMBuilder = builder;
+    const statics = [staticOffset, ...type.shape, ...strides];
+    const [offset, ...rest] = indices.map((value, i) => folder?.index(value.type, statics[i]) ?? value);
     return MemRefDescriptor.from(builder, converter, type, {
       allocatedPtr,
       alignedPtr,
@@ -132,10 +133,8 @@ export class MemRefDescriptor extends StructBuilder {
     return this.fieldType(Field.offset);
   }
 
-  private getIndex(builder: Builder, position: readonly number[], known: number = DYNAMIC): Value {
-    return known !== DYNAMIC && isLean(builder)
-      ? indexConstant(builder, this.indexType, known)
-      : this.extractPtr(builder, ...position);
+  private getIndex(builder: LLVMBuilder, position: readonly number[], known: number = DYNAMIC): Value {
+    return builder.folder?.index(this.indexType, known) ?? this.extractPtr(builder, ...position);
   }
 
   private setIndex(builder: Builder, position: readonly number[], value: Value | number): void {

@@ -43,7 +43,7 @@ export function loweringsIn(context: Context): Map<string, LLVMLowering> {
 }
 
 /** The types that an op brings in: those of its results, its blocks' arguments and its attributes that are types. */
-function typesDefinedBy(op: Operation): Type[] {
+export function typesDefinedBy(op: Operation): Type[] {
   const blocks = op.regions.flatMap((region) => region.blocks);
   const named = op.properties.flatMap((property) => (property instanceof TypeAttr ? property.value : []));
   return [

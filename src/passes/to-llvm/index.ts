@@ -3,7 +3,6 @@ export * from "./addressing.ts";
 export * from "./declarations.ts";
 export { type DescriptorFields, MemRefDescriptor } from "./descriptor.ts";
 export * from "./instructions.ts";
-export { isLean } from "./lean.ts";
 export * from "./pattern.ts";
 export { stackSlot } from "./stack-slots.ts";
 export * from "./struct-builder.ts";

@@ -1,4 +1,4 @@
-// Shorthands for the LLVM ops that lowerings make most.
+// The emitter of LLVM ops: shorthands for those that lowerings make most.
 import * as llvm from "../../dialects/llvm/index.ts";
 import {
   type Block,
@@ -9,13 +9,13 @@ import {
   type Type,
   type Value,
 } from "../../ir/index.ts";
-import { isLean, knownInteger, sharedConstant } from "./lean.ts";
+import type { LLVMBuilder } from "./folder.ts";
 import { buildConstant, buildExtraction } from "./plain-ops.ts";
 
 /** `llvm.mlir.constant(4 : index) : i64`, where `type` is what `index` becomes. */
-export function indexConstant(builder: Builder, type: Type, number: number): Value {
-  return sharedConstant(builder, type, number, () =>
-    buildConstant(builder, type, IntegerAttr.get(builder.context.index, number)),
+export function indexConstant(builder: LLVMBuilder, type: Type, number: number): Value {
+  return (
+    builder.folder?.index(type, number) ?? buildConstant(builder, type, IntegerAttr.get(builder.context.index, number))
   );
 }
 
@@ -24,38 +24,39 @@ export function integerConstant(builder: Builder, type: IntegerType, number: num
   return buildConstant(builder, type, IntegerAttr.get(type, number));
 }
 
-/** `lhs + rhs` or `lhs * rhs` without an op, if one side is `neutral` or both are constants. */
-function simplify(
-  builder: Builder,
-  lhs: Value,
-  rhs: Value,
-  neutral: bigint,
-  combine: (a: bigint, b: bigint) => bigint,
-): Value | undefined {
-  if (!isLean(builder)) return undefined;
-  const [a, b] = [knownInteger(lhs), knownInteger(rhs)];
-  if (a === neutral) return rhs;
-  if (b === neutral) return lhs;
-  const result = a !== undefined && b !== undefined ? Number(combine(a, b)) : Number.NaN;
-  return Number.isSafeInteger(result) ? indexConstant(builder, lhs.type, result) : undefined;
+/** Any instruction with two operands. */
+export function binary(builder: Builder, op: llvm.BinaryOp, lhs: Value, rhs: Value): Value {
+  return builder.value(op, { lhs, rhs });
 }
 
 /** The sum of two indices. */
-export function add(builder: Builder, lhs: Value, rhs: Value, overflowFlags?: llvm.IntegerOverflowFlags): Value {
-  return simplify(builder, lhs, rhs, 0n, (a, b) => a + b) ?? builder.value(llvm.AddOp, { lhs, rhs, overflowFlags });
+export function add(builder: LLVMBuilder, lhs: Value, rhs: Value, overflowFlags?: llvm.IntegerOverflowFlags): Value {
+  return builder.folder?.sum(lhs, rhs) ?? builder.value(llvm.AddOp, { lhs, rhs, overflowFlags });
 }
 
 /** The product of two indices. */
-export function multiply(builder: Builder, lhs: Value, rhs: Value, overflowFlags?: llvm.IntegerOverflowFlags): Value {
-  const zero = isLean(builder) ? [lhs, rhs].find((factor) => knownInteger(factor) === 0n) : undefined;
-  return (
-    zero ?? simplify(builder, lhs, rhs, 1n, (a, b) => a * b) ?? builder.value(llvm.MulOp, { lhs, rhs, overflowFlags })
-  );
+export function multiply(
+  builder: LLVMBuilder,
+  lhs: Value,
+  rhs: Value,
+  overflowFlags?: llvm.IntegerOverflowFlags,
+): Value {
+  return builder.folder?.product(lhs, rhs) ?? builder.value(llvm.MulOp, { lhs, rhs, overflowFlags });
 }
 
 /** The difference of two indices. */
 export function subtract(builder: Builder, lhs: Value, rhs: Value): Value {
   return builder.value(llvm.SubOp, { lhs, rhs });
+}
+
+/** Compares integers or pointers. */
+export function compare(builder: Builder, predicate: llvm.ICmpPredicate, lhs: Value, rhs: Value): Value {
+  return builder.value(llvm.ICmpOp, { predicate, lhs, rhs });
+}
+
+/** `condition ? trueValue : falseValue` */
+export function select(builder: Builder, condition: Value, trueValue: Value, falseValue: Value): Value {
+  return builder.value(llvm.SelectOp, { condition, trueValue, falseValue });
 }
 
 /** Sign- or zero-extends, or truncates, an integer or a 1-D vector to `res`. */
@@ -71,25 +72,24 @@ export function castPointer(builder: Builder, arg: Value, res: Type): Value {
 }
 
 /** A field of a struct or array. */
-export function extractValue(builder: Builder, container: Value, position: readonly number[]): Value {
-  const known = isLean(builder) ? llvm.insertedMember(container, position, Infinity) : undefined;
-  return known ?? buildExtraction(builder, container, position);
+export function extractValue(builder: LLVMBuilder, container: Value, position: readonly number[]): Value {
+  return builder.folder?.member(container, position) ?? buildExtraction(builder, container, position);
 }
 
 /** `llvm.getelementptr`: the address of something within an array of `elementType` that starts at `base`. */
 export function offsetPointer(
-  builder: Builder,
+  builder: LLVMBuilder,
   base: Value,
   elementType: Type,
   indices: readonly (number | Value)[],
   noWrapFlags?: llvm.GEPNoWrapFlags,
 ): Value {
-  if (
-    isLean(builder) &&
-    indices.every((index) => (typeof index === "number" ? index === 0 : knownInteger(index) === 0n))
-  )
-    return base;
-  return llvm.buildGEP(builder, elementType, base, indices, noWrapFlags);
+  return builder.folder?.address(base, indices) ?? llvm.buildGEP(builder, elementType, base, indices, noWrapFlags);
+}
+
+/** The address of a global or a function. */
+export function addressOf(builder: Builder, global_name: string): Value {
+  return builder.value(llvm.AddressOfOp, { global_name, res: llvm.LLVMPointerType.get(builder.context) });
 }
 
 /** The bytes that `count` values of `type` take in an array, as an `indexType`. LLVM works it out for the target. */

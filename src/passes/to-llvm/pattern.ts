@@ -13,18 +13,18 @@ import {
   type View,
 } from "../../ir/index.ts";
 import {
-  applyConversion,
   type Conversion,
   type ConversionPattern,
-  type ConversionRewriter,
+  ConversionRewriter,
   ConversionTarget,
   conversionPattern,
+  convertWith,
 } from "../framework/conversion/index.ts";
 import { integerOption, type PassOption } from "../framework/options.ts";
 import { definePass, type PassDefinition } from "../framework/pass.ts";
 import { refuseHugeVectors } from "../framework/rewrite/vector-limit.ts";
-import { markLean } from "./lean.ts";
-import { withBoundedStack } from "./stack-slots.ts";
+import { Folder } from "./folder.ts";
+import { hoistSlots } from "./stack-slots.ts";
 import { type LLVMLoweringOptions, LLVMTypeConverter } from "./type-converter.ts";
 
 /** The rewriter that a lowering to LLVM gets. Its `converter` has the index type and the options. */
@@ -52,26 +52,44 @@ function llvmTarget(): ConversionTarget {
   return new ConversionTarget().legal(llvm.dialect, UnrealizedConversionCastOp, ModuleOp);
 }
 
+/** An `LLVMBuilder` with all its parts. */
+class LoweringRewriter extends ConversionRewriter<LLVMTypeConverter> {
+  readonly folder = this.converter.options.lean ? new Folder(this) : undefined;
+  readonly slots: Operation[] = [];
+}
+
+type Settings = Partial<Pick<Conversion<LLVMTypeConverter>, "target" | "full" | "explain">>;
+
 /** Lowers the ops inside `root` that the patterns cover, and leaves the others, with casts between the two. */
 export function applyLLVMPatterns(
   root: Operation,
   patterns: readonly LLVMPattern[],
   options: LLVMLoweringOptions | LLVMTypeConverter = {},
-  settings: Partial<Pick<Conversion<LLVMTypeConverter>, "target" | "full" | "explain">> = {},
+  settings: Settings = {},
 ): void {
   const converter = options instanceof LLVMTypeConverter ? options : new LLVMTypeConverter(root.context, options);
-  const { lean = false } = converter.options;
-  if (lean) markLean(converter);
-  withBoundedStack(converter, () =>
-    applyConversion(root, {
-      target: llvmTarget(),
-      patterns,
-      converter,
-      fold: !lean,
-      reachableOnly: !lean,
-      ...settings,
-    }),
-  );
+  const rewriter = new LoweringRewriter(root.context, converter);
+  // MLIR's driver folds each op before it tries a pattern. That is wasted where the rewriter folds what it builds.
+  const foldsFirst = !rewriter.folder;
+  convertWith(rewriter, root, {
+    target: llvmTarget(),
+    patterns,
+    converter,
+    fold: foldsFirst,
+    reachableOnly: foldsFirst,
+    ...settings,
+  });
+  hoistSlots(rewriter.slots, converter.indexType, !foldsFirst);
+}
+
+/** As `applyLLVMPatterns`, for a pass that has the name of one of MLIR's, and so must print what that prints. */
+export function convertLikeUpstream(
+  root: Operation,
+  patterns: readonly LLVMPattern[],
+  options: LLVMLoweringOptions = {},
+  settings: Settings = {},
+): void {
+  applyLLVMPatterns(root, patterns, { ...options, imitateUpstream: true }, settings);
 }
 
 const anyInteger = integerOption("The width of 'index' in bits; 0 means the target's, which is 64 by default.", 0);
@@ -96,6 +114,6 @@ export function defineLLVMConversionPass(
     summary,
     anchor,
     options: { indexBitwidth },
-    run: (op, options) => applyLLVMPatterns(op, patterns(), options),
+    run: (op, options) => convertLikeUpstream(op, patterns(), options),
   });
 }

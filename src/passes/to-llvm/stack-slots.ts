@@ -12,20 +12,20 @@ import {
   type ViewOf,
 } from "../../ir/index.ts";
 import { unrealizedCast } from "../framework/conversion/index.ts";
-import { indexConstant } from "./instructions.ts";
-import { isLean, knownInteger } from "./lean.ts";
+import { knownInteger, type LLVMBuilder } from "./folder.ts";
+import { binary, compare, indexConstant, select } from "./instructions.ts";
 import { SlotLifetimes } from "./slot-lifetimes.ts";
-import type { LLVMTypeConverter } from "./type-converter.ts";
-import { POINTER_SIZE, UnrankedMemRefDescriptor } from "./unranked-descriptor.ts";
+import type { LLVMLoweringOptions } from "./type-converter.ts";
+import { UnrankedMemRefDescriptor } from "./unranked-descriptor.ts";
 
+/** No field of a descriptor is larger, on any target. */
+const FIELD_BYTES = 8;
 /** The bytes kept for a descriptor whose rank is not known: enough for rank 32. */
-const RESERVED_BYTES = 8 * (3 + 2 * 32);
-
-const slotsByConverter = new WeakMap<object, Operation[]>();
+const RESERVED_BYTES = FIELD_BYTES * (3 + 2 * 32);
 
 /** Room that is counted in bytes holds pointers all the same, though MLIR does not align it for them. */
 function allocaForDescriptor(builder: Builder, elem_type: Type, arraySize: Value, aligns = true): Value {
-  const alignment = aligns && elem_type === builder.context.i8 ? POINTER_SIZE : undefined;
+  const alignment = aligns && elem_type === builder.context.i8 ? FIELD_BYTES : undefined;
   return builder.value(llvm.AllocaOp, {
     elem_type,
     arraySize,
@@ -35,9 +35,14 @@ function allocaForDescriptor(builder: Builder, elem_type: Type, arraySize: Value
 }
 
 /** Room for `count` values of `type`, which a loop reuses. A count that is not a constant must be one of bytes. */
-export function stackSlot(builder: Builder & { readonly converter?: object }, type: Type, count: Value): Value {
-  const slot = allocaForDescriptor(builder, type, count, isLean(builder));
-  if (builder.converter && slot.definingOp) slotsByConverter.get(builder.converter)?.push(slot.definingOp);
+export function stackSlot(
+  builder: LLVMBuilder,
+  type: Type,
+  count: Value,
+  { imitateUpstream }: LLVMLoweringOptions = {},
+): Value {
+  const slot = allocaForDescriptor(builder, type, count, !imitateUpstream);
+  if (slot.definingOp) builder.slots?.push(slot.definingOp);
   return slot;
 }
 
@@ -49,9 +54,9 @@ function freeCopy(builder: Builder, copies: readonly Value[], holders: readonly 
   );
   return copies.reduce((candidate, next) => {
     const condition = taken
-      .map((rhs): Value => builder.value(llvm.ICmpOp, { predicate: "eq", lhs: candidate, rhs }))
-      .reduce((lhs, rhs) => builder.value(llvm.OrOp, { lhs, rhs }));
-    return builder.value(llvm.SelectOp, { condition, trueValue: next, falseValue: candidate });
+      .map((pointer) => compare(builder, "eq", candidate, pointer))
+      .reduce((lhs, rhs) => binary(builder, llvm.OrOp, lhs, rhs));
+    return select(builder, condition, next, candidate);
   });
 }
 
@@ -61,7 +66,6 @@ function hoist(slot: ViewOf<typeof llvm.AllocaOp>, entry: Block, holders: readon
   const count = knownInteger(arraySize);
   const copies = builder.at(InsertionPoint.atStart(entry), () => {
     const size = indexConstant(builder, arraySize.type, Number(count ?? RESERVED_BYTES));
-
     return Array.from({ length: holders.length + 1 }, () => allocaForDescriptor(builder, elem_type, size));
   });
 
@@ -73,31 +77,24 @@ function hoist(slot: ViewOf<typeof llvm.AllocaOp>, entry: Block, holders: readon
   if (count === undefined) {
     // What does not fit still gets room of its own; otherwise this takes none.
     const [zero, reserved] = [0, RESERVED_BYTES].map((bytes) => indexConstant(builder, arraySize.type, bytes));
-    const condition = builder.value(llvm.ICmpOp, { predicate: "ule", lhs: arraySize, rhs: reserved });
-    const overflow = allocaForDescriptor(
-      builder,
-      elem_type,
-      builder.value(llvm.SelectOp, { condition, trueValue: zero, falseValue: arraySize }),
-    );
-    address = builder.value(llvm.SelectOp, { condition, trueValue: address, falseValue: overflow });
+    const fits = compare(builder, "ule", arraySize, reserved);
+    const overflow = allocaForDescriptor(builder, elem_type, select(builder, fits, zero, arraySize));
+    address = select(builder, fits, address, overflow);
   }
   res.replaceAllUsesWith(address);
   slot.op.erase();
 }
 
-/** Runs a conversion, and then keeps the slots that it made from piling up. */
-export function withBoundedStack(converter: LLVMTypeConverter, convert: () => void): void {
-  const slots: Operation[] = [];
-  slotsByConverter.set(converter, slots);
-  convert();
-  const unranked = UnrankedMemRefDescriptor.typeFor(converter.indexType);
+/** Keeps the `slots` that a conversion made from piling up. With `all`, those outside loops move too. */
+export function hoistSlots(slots: readonly Operation[], indexType: Type, all: boolean): void {
+  const unranked = UnrankedMemRefDescriptor.typeFor(indexType);
   const lifetimes = new SlotLifetimes(unranked);
   for (const op of slots) {
     const entry = op.findAncestor((ancestor) => ancestor.hasTrait(Trait.IsolatedFromAbove))?.regions[0].first;
     if (!entry || op.block === entry) continue;
     const repeats = lifetimes.mayRepeat(op);
     // Outside a loop MLIR's way is right, but LLVM keeps a slot in registers only if it is in the entry block.
-    if (!repeats && !converter.options.lean) continue;
+    if (!repeats && !all) continue;
     const holders = repeats ? lifetimes.holdersBefore(op) : [];
     if (holders) hoist(llvm.AllocaOp.view(op), entry, holders, unranked);
   }

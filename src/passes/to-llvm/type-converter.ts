@@ -39,7 +39,9 @@ export interface LLVMLoweringOptions {
   readonly useAlignedAlloc?: boolean;
   /** Whether the allocator's functions are called by names that start with `_mlir_memref_to_llvm_`. */
   readonly useGenericFunctions?: boolean;
-  /** Whether patterns make the least IR that they can, and not the IR that MLIR makes. */
+  /** Whether the built-in patterns make the ops that MLIR's do, with their faults and their leftovers. */
+  readonly imitateUpstream?: boolean;
+  /** Whether the rewriter folds: it shares constants, and reuses what went into a descriptor or what its type tells. */
   readonly lean?: boolean;
 }
 

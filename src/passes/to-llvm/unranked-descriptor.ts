@@ -1,14 +1,12 @@
 import * as llvm from "../../dialects/llvm/index.ts";
-import { type Builder, byteWidth, type IntegerType, type Type, type Value } from "../../ir/index.ts";
+import type { Builder, IntegerType, Type, Value } from "../../ir/index.ts";
+import { type DataLayout, sizeOf, X86_64 } from "../../target/index.ts";
 import { Field, MemRefDescriptor } from "./descriptor.ts";
 import { add, indexConstant, load, multiply, offsetPointer, store } from "./instructions.ts";
 import { StructBuilder } from "./struct-builder.ts";
 
 const RANK = 0;
 const DESCRIPTOR_POINTER = 1;
-
-/** The bytes in a pointer, in every address space. */
-export const POINTER_SIZE = 8;
 
 /** An unranked memref in LLVM: `struct<(i64, ptr)>`, the rank and the address of a ranked descriptor. */
 export class UnrankedMemRefDescriptor extends StructBuilder {
@@ -59,9 +57,9 @@ export class UnrankedMemRefDescriptor extends StructBuilder {
   }
 
   /** The bytes in the ranked descriptor: two pointers and `2 * rank + 1` indices. */
-  computeSize(builder: Builder, indexType: IntegerType): Value {
-    const [one, two, indexSize, pointerSize] = [1, 2, byteWidth(indexType), POINTER_SIZE].map((number) =>
-      indexConstant(builder, indexType, number),
+  computeSize(builder: Builder, indexType: IntegerType, dataLayout: DataLayout = X86_64.dataLayout): Value {
+    const [one, two, indexSize, pointerSize] = [1, 2, sizeOf(indexType, dataLayout), dataLayout.pointerSize].map(
+      (number) => indexConstant(builder, indexType, number),
     );
     const pointerBytes = multiply(builder, two, pointerSize);
     const indexCount = add(builder, multiply(builder, two, this.rank(builder)), one);

@@ -29,6 +29,7 @@ import {
 import { definePass } from "../../framework/pass.ts";
 import { refuseHugeVectors } from "../../framework/rewrite/vector-limit.ts";
 import { Emitter } from "../arith/emitter.ts";
+import { libraryName } from "../func/library.ts";
 
 /** Each of these ops has its function's name, apart from `absf` and `powf`. */
 // biome-ignore format: a table
@@ -46,38 +47,54 @@ function hasSignature(symbol: Operation, { inputs, results }: FunctionType): boo
   return type !== undefined && sameElements(type.inputs, inputs) && sameElements(type.results, results);
 }
 
-function declare(rewriter: ConversionRewriter, user: Operation, name: string, type: FunctionType): void {
+/** Declares the C library's function, and gives its name. MLIR takes any function of that name for it. */
+function declare(
+  rewriter: ConversionRewriter,
+  user: Operation,
+  symbol: string,
+  type: FunctionType,
+  imitateUpstream: boolean,
+): string {
   const table = rewriter.symbols.around(user);
-  if (!table) throw new CompileError(opError(user, `needs a module in which to declare '${name}'`));
+  if (!table) throw new CompileError(opError(user, `needs a module in which to declare '${symbol}'`));
+  const name = imitateUpstream ? symbol : libraryName(table, symbol);
   const existing = table.lookup(name);
   if (existing && !hasSignature(existing, type))
     throw new CompileError(
-      opError(user, `needs the C library's '${name}', but the module gives that name another type`),
+      opError(user, `needs the C library's '${symbol}', but the module gives that name another type`),
     );
-  if (existing) return;
+  if (existing) return name;
   const attributes = DictionaryAttr.get(user.context, [["llvm.readnone", user.context.unit]]);
   const declaration = rewriter.at(InsertionPoint.atStart(table.op.regions[0].entry), () =>
     rewriter.create(func.FuncOp, { sym_name: name, sym_visibility: "private", function_type: type, attributes }),
   );
   table.add(declaration.op);
+  return name;
 }
 
 /** Calls the function for `op` on scalars. The C library has nothing narrower than `float`. */
-function call(rewriter: ConversionRewriter, op: Operation, scalars: readonly Value[]): Value {
+function call(rewriter: ConversionRewriter, op: Operation, scalars: readonly Value[], imitateUpstream: boolean): Value {
   const emit = new Emitter(rewriter);
   const type = floatTypeOf(op.results[0]);
   const wide = type.width < 32 ? op.context.f32 : type;
-  const callee = (RENAMED[op.name] ?? op.name.slice("math.".length)) + SUFFIXES[wide.name];
+  const symbol = (RENAMED[op.name] ?? op.name.slice("math.".length)) + SUFFIXES[wide.name];
   const operands = scalars.map((scalar) => emit.convertFloat(scalar, wide));
-  declare(rewriter, op, callee, FunctionType.get(op.context, typesOf(operands), [wide]));
+  const callee = declare(
+    rewriter,
+    op,
+    symbol,
+    FunctionType.get(op.context, typesOf(operands), [wide]),
+    imitateUpstream,
+  );
   return emit.convertFloat(rewriter.create(func.CallOp, { callee, operands, results: [wide] }).results[0], type);
 }
 
 /** Lowers an op to a call of the C library, or to one for each element of a vector. */
-export function libmCall(root: OpInfo): ConversionPattern {
+export function libmCall(root: OpInfo, { imitateUpstream = false } = {}): ConversionPattern {
   const apply: ConversionPattern["apply"] = (op, rewriter) => {
     const [result] = op.results;
-    if (result.type === floatTypeOf(result)) return rewriter.replace(op, call(rewriter, op, op.operands));
+    if (result.type === floatTypeOf(result))
+      return rewriter.replace(op, call(rewriter, op, op.operands, imitateUpstream));
     if (!result.is(VectorType)) return NO_MATCH;
     refuseHugeVectors(op);
     let dest = arith.constant(rewriter, result.type, 0);
@@ -86,7 +103,11 @@ export function libmCall(root: OpInfo): ConversionPattern {
       const scalars = op.operands.map((source) =>
         rewriter.value(vector.ExtractOp, { source, static_position, result: result.type.elementType }),
       );
-      dest = rewriter.value(vector.InsertOp, { valueToStore: call(rewriter, op, scalars), dest, static_position });
+      dest = rewriter.value(vector.InsertOp, {
+        valueToStore: call(rewriter, op, scalars, imitateUpstream),
+        dest,
+        static_position,
+      });
     }
     return rewriter.replace(op, dest);
   };
@@ -100,7 +121,7 @@ export const convertMathToLibm = definePass("convert-math-to-libm", {
     const target = new ConversionTarget().legal(arith.dialect, func.dialect, vector.dialect).illegal(math.dialect);
     applyConversion(module, {
       target,
-      patterns: IN_LIBM.map(libmCall),
+      patterns: IN_LIBM.map((op) => libmCall(op, { imitateUpstream: true })),
       converter: new TypeConverter(),
       explain: () => "has no function in the C library; run --convert-math-to-llvm first, or use --lower-to-llvm",
     });

@@ -27,11 +27,11 @@ export function unpackArgument(
 function moveUnranked(rewriter: LLVMRewriter, value: Value, to: "heap" | "stack"): Value {
   const { context, converter } = rewriter;
   const source = new UnrankedMemRefDescriptor(value);
-  const size = source.computeSize(rewriter, converter.indexType);
+  const size = source.computeSize(rewriter, converter.indexType, converter.dataLayout);
   const [room] =
     to === "heap"
       ? callFunction(rewriter, "malloc", [size], llvm.LLVMPointerType.get(context))
-      : [stackSlot(rewriter, context.i8, size)];
+      : [stackSlot(rewriter, context.i8, size, converter.options)];
   const old = source.memRefDescPtr(rewriter);
   copyBytes(rewriter, room, old, size);
   if (to === "stack") callFunction(rewriter, "free", [old]);
@@ -47,7 +47,9 @@ export function sendResult(rewriter: LLVMRewriter, type: Type, value: Value, bar
   if (!bare || !fitsBarePointer(type)) return value;
   // MLIR returns the allocated pointer, which is not where the elements of a global, a view or an aligned buffer are.
   const descriptor = new MemRefDescriptor(value);
-  return rewriter.converter.options.lean ? descriptor.alignedPtr(rewriter) : descriptor.allocatedPtr(rewriter);
+  return rewriter.converter.options.imitateUpstream
+    ? descriptor.allocatedPtr(rewriter)
+    : descriptor.alignedPtr(rewriter);
 }
 
 /** The opposite of `sendResult`, in the caller. */

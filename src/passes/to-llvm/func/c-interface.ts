@@ -1,5 +1,5 @@
 // `_mlir_ciface_f` is `f` as C sees it: each memref is a pointer to its descriptor, and a struct is returned through a first argument.
-import type * as func from "../../../dialects/func/index.ts";
+import * as func from "../../../dialects/func/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import {
   CompileError,
@@ -17,9 +17,6 @@ import { alloca, indexConstant, load, store } from "../instructions.ts";
 import type { LLVMRewriter } from "../pattern.ts";
 import { C_WRAPPER_PREFIX } from "../slot-lifetimes.ts";
 import { unpackArgument } from "./arguments.ts";
-
-/** The attribute that asks for a C interface. */
-export const EMIT_C_INTERFACE = "llvm.emit_c_interface";
 
 type LLVMFunc = ViewOf<typeof llvm.LLVMFuncOp>;
 
@@ -113,5 +110,5 @@ export function addCInterface(
 export const requestCWrappers = definePass("llvm-request-c-wrappers", {
   summary: "Marks every function so that its lowering adds an interface for C.",
   anchor: "func.func",
-  run: (op) => op.setAttribute(EMIT_C_INTERFACE, op.context.unit),
+  run: (op) => op.setAttribute(func.EMIT_C_INTERFACE, op.context.unit),
 });

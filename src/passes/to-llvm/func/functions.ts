@@ -9,6 +9,7 @@ import {
   errorAt,
   InsertionPoint,
   IntegerAttr,
+  IntegerType,
   isMemRefType,
   MemRefType,
   NO_MATCH,
@@ -26,7 +27,7 @@ import { convertBlockArguments } from "../cf.ts";
 import { offsetPointer, subtract } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { fitsBarePointer } from "../type-converter.ts";
-import { addCInterface, EMIT_C_INTERFACE } from "./c-interface.ts";
+import { addCInterface } from "./c-interface.ts";
 
 type Func = ViewOf<typeof func.FuncOp>;
 
@@ -70,7 +71,7 @@ function argumentAttributes(
   const { context, converter } = rewriter;
   const expand = (attributes: DictionaryAttr, i: number): DictionaryAttr[] => {
     if (expansions[i].length > 1) {
-      const keeps = converter.options.lean && source.function_type.inputs[i] instanceof MemRefType;
+      const keeps = !converter.options.imitateUpstream && source.function_type.inputs[i] instanceof MemRefType;
       const aligned = context.emptyDictionary.with(NOALIAS, keeps ? attributes.get(NOALIAS) : undefined);
       return expansions[i].map((_, part) => (part === 1 ? aligned : context.emptyDictionary));
     }
@@ -84,6 +85,22 @@ function argumentAttributes(
     return [DictionaryAttr.get(context, entries)];
   };
   return source.arg_attrs && unlessAllEmpty(source.arg_attrs.flatMap(expand));
+}
+
+/** C extends a narrow argument by its sign, which an LLVM type no longer has. */
+function markUnsignedArguments(declaration: Func): void {
+  const {
+    op: { context },
+    function_type: { inputs },
+    arg_attrs,
+  } = declaration;
+  const isNarrow = (type: Type): boolean =>
+    type instanceof IntegerType && type.signedness === "unsigned" && type.width < 32;
+  if (!inputs.some(isNarrow)) return;
+  declaration.arg_attrs = inputs.map((type, i) => {
+    const given = arg_attrs?.[i] ?? context.emptyDictionary;
+    return isNarrow(type) && !given.get("llvm.signext") ? given.with("llvm.zeroext", context.unit) : given;
+  });
 }
 
 /** Freeing is an access too, so under `noalias` the allocated pointer must derive from the aligned one. */
@@ -134,18 +151,19 @@ const NO_MEMORY = {
 export const lowerFunc = llvmPattern(func.FuncOp, (source, _, rewriter) => {
   const { op, sym_name, sym_visibility, function_type: type, body } = source;
   const { context, converter } = rewriter;
-  const { lean } = converter.options;
+  const { imitateUpstream } = converter.options;
   // No user would refuse these, and LLVM passes them part by part all the same.
-  for (const argument of lean ? (body.first?.arguments ?? []) : [])
+  for (const argument of imitateUpstream ? [] : (body.first?.arguments ?? []))
     if (!argument.hasUses) refuseHugeVector(op, argument);
+  if (body.isEmpty && !imitateUpstream) markUnsignedArguments(source);
   const bare = usesBarePointers(rewriter, op);
   const fault = bare ? barePointerFault(source) : undefined;
-  if (fault && lean) throw new CompileError(fault);
+  if (fault && !imitateUpstream) throw new CompileError(fault);
   // MLIR leaves such a function as it is, and succeeds.
   if (fault) context.report({ ...fault, severity: "warning" });
   const function_type = converter.convertFunctionSignature(type, bare, isVariadic(op));
   if (!function_type) return NO_MATCH;
-  const wantsWrapper = !bare && op.attributes.get(EMIT_C_INTERFACE);
+  const wantsWrapper = !bare && op.attributes.get(func.EMIT_C_INTERFACE);
   if (wantsWrapper && function_type.isVariadic)
     throw new CompileError(opError(op, "is variadic, so it cannot have a C interface"));
 
@@ -159,7 +177,7 @@ export const lowerFunc = llvmPattern(func.FuncOp, (source, _, rewriter) => {
     sym_visibility: sym_visibility === "public" ? undefined : sym_visibility,
     function_type,
     linkage: linkageOf(source),
-    no_inline: lean && source.no_inline,
+    no_inline: !imitateUpstream && source.no_inline,
     memory_effects: op.attributes.get("llvm.readnone") && llvm.MemoryEffectsAttr.get(context, NO_MEMORY),
     arg_attrs: argumentAttributes(rewriter, source, expansions),
     res_attrs: type.results.length === 1 ? source.res_attrs : undefined,
@@ -175,7 +193,7 @@ export const lowerFunc = llvmPattern(func.FuncOp, (source, _, rewriter) => {
   if (entry) {
     const originals = entry.arguments;
     rewriter.convertSignature(entry, ({ index }) => expansions[index]);
-    if (lean) {
+    if (!imitateUpstream) {
       packArguments(rewriter, source, entry, originals);
       // No branch leads to a block that cannot be reached, so none would convert its arguments.
       for (let block = entry.next; block; block = block.next)

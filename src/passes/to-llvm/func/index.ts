@@ -1,6 +1,6 @@
 import { booleanOption, type PassOption } from "../../framework/options.ts";
 import { definePass } from "../../framework/pass.ts";
-import { applyLLVMPatterns, indexBitwidth, type LLVMPattern } from "../pattern.ts";
+import { convertLikeUpstream, indexBitwidth, type LLVMPattern } from "../pattern.ts";
 import { lowerCall, lowerCallIndirect, lowerConstant, lowerReturn } from "./calls.ts";
 import { lowerFunc } from "./functions.ts";
 
@@ -21,7 +21,7 @@ export const convertFuncToLLVM = definePass("convert-func-to-llvm", {
   anchor: "builtin.module",
   options: { indexBitwidth, useBarePtrMemrefCallConv },
   run: (module, options) =>
-    applyLLVMPatterns(module, funcToLLVMPatterns(), {
+    convertLikeUpstream(module, funcToLLVMPatterns(), {
       ...options,
       useBarePtrCallConv: options.useBarePtrMemrefCallConv,
     }),

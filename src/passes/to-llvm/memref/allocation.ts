@@ -2,7 +2,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import { InsertionPoint, NO_MATCH, typesOf } from "../../../ir/index.ts";
 import { blockBefore, splitBlock } from "../blocks.ts";
-import { jump, sizeInBytes } from "../instructions.ts";
+import { jump } from "../instructions.ts";
 import { llvmPattern } from "../pattern.ts";
 import { describeBuffer, rowMajorLayout } from "./buffers.ts";
 import { allocateOnHeap, freeOnHeap } from "./heap.ts";
@@ -14,13 +14,7 @@ export const lowerAlloc = llvmPattern(
   ({ op, memref: { type }, alignment }, { dynamicSizes }, rewriter) => {
     if (!memref.hasIdentityLayout(type)) return NO_MATCH;
     const layout = rowMajorLayout(rewriter, type, dynamicSizes);
-    const bytes = sizeInBytes(
-      rewriter,
-      rewriter.converter.indexType,
-      rewriter.convertType(type.elementType),
-      layout.elementCount,
-    );
-    rewriter.replace(op, describeBuffer(rewriter, type, layout, ...allocateOnHeap(rewriter, type, bytes, alignment)));
+    rewriter.replace(op, describeBuffer(rewriter, type, layout, ...allocateOnHeap(rewriter, type, layout, alignment)));
   },
 );
 

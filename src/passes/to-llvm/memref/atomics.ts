@@ -16,7 +16,7 @@ import { elementAddress } from "../addressing.ts";
 import { blockBefore, splitBlock, whileLoop } from "../blocks.ts";
 import { sharedVariable } from "../declarations.ts";
 import { MemRefDescriptor } from "../descriptor.ts";
-import { extractValue, integerConstant, jump, load, resizeInteger, store } from "../instructions.ts";
+import { compare, extractValue, integerConstant, jump, load, resizeInteger, store } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 
 /** The updates that `llvm.atomicrmw` has. */
@@ -90,7 +90,7 @@ function updateUnderLock(rewriter: LLVMRewriter, address: Value, type: Type, upd
   whileLoop(
     rewriter,
     [],
-    () => rewriter.value(llvm.ICmpOp, { predicate: "eq", lhs: exchange(taken), rhs: taken }),
+    () => compare(rewriter, "eq", exchange(taken), taken),
     () => [],
   );
   const current = load(rewriter, type, address);
@@ -115,7 +115,7 @@ export const lowerAtomicRMW = llvmPattern(
     const { kind, value: original } = atomic;
     const bin_op = OPERATIONS[kind];
     // MLIR has no lowering of the products here.
-    if (!bin_op && !rewriter.converter.options.lean) return NO_MATCH;
+    if (!bin_op && rewriter.converter.options.imitateUpstream) return NO_MATCH;
     const ptr = elementAddress(rewriter, atomic.memref.type, new MemRefDescriptor(buffer), indices);
     const width = elementWidth(value.type);
     // A float that LLVM lacks has become an integer.

@@ -5,7 +5,7 @@ import { MemRefDescriptor } from "../descriptor.ts";
 import { castPointer, copyBytes, indexConstant, integerConstant, load, store, subtract } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { stackSlot } from "../stack-slots.ts";
-import { POINTER_SIZE, StoredDescriptor, UnrankedMemRefDescriptor } from "../unranked-descriptor.ts";
+import { StoredDescriptor, UnrankedMemRefDescriptor } from "../unranked-descriptor.ts";
 import { indexValue } from "./buffers.ts";
 
 /** Ranked memrefs share one descriptor; an unranked one points at a copy of it on the stack. */
@@ -31,11 +31,11 @@ export function newUnranked(
   rank: Value,
   pointerType: Type,
 ): { value: Value; ranked: StoredDescriptor; size: Value } {
-  const { indexType } = rewriter.converter;
+  const { indexType, dataLayout, options } = rewriter.converter;
   const descriptor = UnrankedMemRefDescriptor.poison(rewriter, UnrankedMemRefDescriptor.typeFor(indexType));
   descriptor.setRank(rewriter, rank);
-  const size = descriptor.computeSize(rewriter, indexType);
-  const slot = stackSlot(rewriter, rewriter.context.i8, size);
+  const size = descriptor.computeSize(rewriter, indexType, dataLayout);
+  const slot = stackSlot(rewriter, rewriter.context.i8, size, options);
   descriptor.setMemRefDescPtr(rewriter, slot);
   return { value: descriptor.value, ranked: new StoredDescriptor(slot, pointerType, indexType), size };
 }
@@ -50,7 +50,12 @@ function castUnrankedSpace(rewriter: LLVMRewriter, source: UnrankedMemRefDescrip
   ranked.setAllocatedPtr(rewriter, allocated);
   ranked.setAlignedPtr(rewriter, aligned);
   const [oldIndices, newIndices] = [old, ranked].map((descriptor) => descriptor.offsetBasePtr(rewriter));
-  copyBytes(rewriter, newIndices, oldIndices, subtract(rewriter, size, indexValue(rewriter, 2 * POINTER_SIZE)));
+  copyBytes(
+    rewriter,
+    newIndices,
+    oldIndices,
+    subtract(rewriter, size, indexValue(rewriter, 2 * rewriter.converter.dataLayout.pointerSize)),
+  );
   return value;
 }
 

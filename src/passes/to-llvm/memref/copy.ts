@@ -127,7 +127,7 @@ export const lowerCopy = llvmPattern(memref.CopyOp, (copy, operands, rewriter) =
   const source = { type: copy.source.type, value: operands.source };
   const target = { type: copy.target.type, value: operands.target };
   if (isOneRun(source) && isOneRun(target)) copyAtOnce(rewriter, source, target);
-  else if (rewriter.converter.options.lean && isRanked(source) && isRanked(target))
+  else if (!rewriter.converter.options.imitateUpstream && isRanked(source) && isRanked(target))
     copyWithLoops(rewriter, source, target);
   else copyWithRuntime(rewriter, source, target);
   rewriter.erase(copy);

@@ -59,7 +59,7 @@ export const lowerGetGlobal = llvmPattern(memref.GetGlobalOp, ({ op, name, resul
   if (!memref.hasIdentityLayout(type)) return NO_MATCH;
   const layout = rowMajorLayout(rewriter, type, []);
   // Nothing uses the size, but MLIR computes it.
-  if (!converter.options.lean)
+  if (converter.options.imitateUpstream)
     sizeInBytes(rewriter, converter.indexType, rewriter.convertType(type.elementType), layout.elementCount);
   const res = converter.elementPointerType(type);
   const address = rewriter.value(llvm.AddressOfOp, { global_name: name, res });

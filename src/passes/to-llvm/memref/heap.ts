@@ -1,50 +1,42 @@
 // Calls of the allocator, and the alignment that it does not give by itself.
 import * as llvm from "../../../dialects/llvm/index.ts";
 import {
-  byteWidth,
-  ComplexType,
   DYNAMIC,
   IntegerType,
   isScalarType,
-  MemRefType,
+  type MemRefType,
   powerOfTwoCeiling,
-  type Type,
-  UnrankedMemRefType,
   type Value,
   VectorType,
 } from "../../../ir/index.ts";
-import { callFunction } from "../declarations.ts";
-import { add, castPointer, integerConstant, offsetPointer, sizeInBytes, subtract } from "../instructions.ts";
+import { alignmentOf, sizeOf, X86_64 } from "../../../target/index.ts";
+import { callFunction, HOOK_PREFIX } from "../declarations.ts";
+import {
+  add,
+  castPointer,
+  integerConstant,
+  multiply,
+  offsetPointer,
+  resizeInteger,
+  sizeInBytes,
+  subtract,
+} from "../instructions.ts";
 import type { LLVMRewriter } from "../pattern.ts";
-import { POINTER_SIZE } from "../unranked-descriptor.ts";
-import { indexValue } from "./buffers.ts";
-
-/** What `malloc` guarantees on a 64-bit system, and the least that `aligned_alloc` is asked for. */
-const MALLOC_ALIGNMENT = 16;
+import { type BufferLayout, indexValue } from "./buffers.ts";
 
 /** The pointer to free, and the one to use. */
 export type Allocation = readonly [allocated: Value, aligned: Value];
 
-/** The bytes in an element, as MLIR's default data layout counts them. */
-export function nominalSize(type: Type): number {
-  if (isScalarType(type)) return byteWidth(type);
-  if (type instanceof ComplexType) return 2 * powerOfTwoCeiling(nominalSize(type.elementType));
-  if (type instanceof MemRefType) return POINTER_SIZE * (3 + 2 * type.rank);
-  if (type instanceof UnrankedMemRefType) return POINTER_SIZE * 2;
-  if (!(type instanceof VectorType)) return POINTER_SIZE;
-  const lanes = type.shape.at(-1) ?? 1;
-  return (type.elementCount / lanes) * powerOfTwoCeiling(lanes) * nominalSize(type.elementType);
+/** The alignment that LLVM assumes when it loads an element, if that can be more than an allocator gives. */
+function naturalAlignment(rewriter: LLVMRewriter, { elementType }: MemRefType): number {
+  return elementType instanceof VectorType ? alignmentOf(elementType, rewriter.converter.dataLayout) : 1;
 }
 
-/** At least the alignment that LLVM assumes when it loads an element. Only a vector can need more than `malloc` gives. */
-function naturalAlignment(type: Type): number {
-  return type instanceof VectorType ? powerOfTwoCeiling((type.shape.at(-1) ?? 1) * nominalSize(type.elementType)) : 1;
-}
+/** @deprecated Use `sizeOf`. */
+export const nominalSize = (type: Value["type"]): number => sizeOf(type, X86_64.dataLayout);
 
 function allocatorName(rewriter: LLVMRewriter, name: "malloc" | "aligned_alloc" | "free"): string {
-  return rewriter.converter.options.useGenericFunctions
-    ? `_mlir_memref_to_llvm_${name === "malloc" ? "alloc" : name}`
-    : name;
+  return rewriter.converter.options.useGenericFunctions ? HOOK_PREFIX + (name === "malloc" ? "alloc" : name) : name;
 }
 
 function allocate(rewriter: LLVMRewriter, name: "malloc" | "aligned_alloc", operands: readonly Value[]): Value {
@@ -63,9 +55,10 @@ function withAlignedAlloc(
   bytes: Value,
   given: number | undefined,
 ): Allocation {
-  const elementSize = nominalSize(type.elementType);
-  const asked = given ?? Math.max(MALLOC_ALIGNMENT, powerOfTwoCeiling(elementSize));
-  const alignment = rewriter.converter.options.lean ? Math.max(asked, naturalAlignment(type.elementType)) : asked;
+  const { dataLayout, options } = rewriter.converter;
+  const elementSize = sizeOf(type.elementType, dataLayout);
+  const asked = given ?? Math.max(dataLayout.mallocAlignment, powerOfTwoCeiling(elementSize));
+  const alignment = options.imitateUpstream ? asked : Math.max(asked, naturalAlignment(rewriter, type));
   const boundary = indexValue(rewriter, alignment);
   // C wants a size that is a multiple of the alignment.
   const knownFactor = type.shape.reduce((product, size) => (size === DYNAMIC ? product : product * size), elementSize);
@@ -105,29 +98,64 @@ function withRoundedAddress(
 /** Unlike an integer, a masked pointer still tells LLVM that it aliases nothing else. */
 function withMaskedPointer(rewriter: LLVMRewriter, type: MemRefType, bytes: Value, given = 1): Allocation {
   const { context, converter } = rewriter;
-  const alignment = Math.max(given, naturalAlignment(type.elementType));
-  const guaranteed = converter.options.useGenericFunctions ? 1 : MALLOC_ALIGNMENT;
+  const alignment = Math.max(given, naturalAlignment(rewriter, type));
+  const { mallocAlignment, pointerSize } = converter.dataLayout;
+  const guaranteed = converter.options.useGenericFunctions ? 1 : mallocAlignment;
   const slack = indexValue(rewriter, alignment > guaranteed ? alignment - 1 : 0);
   const allocated = allocate(rewriter, "malloc", [add(rewriter, bytes, slack)]);
   const ptr = offsetPointer(rewriter, allocated, context.i8, [slack]);
   const aligned =
     ptr === allocated
       ? ptr
-      : rewriter.value(llvm.PtrMaskOp, { ptr, mask: integerConstant(rewriter, context.i64, -alignment) });
+      : rewriter.value(llvm.PtrMaskOp, {
+          ptr,
+          mask: integerConstant(rewriter, IntegerType.get(context, 8 * pointerSize), -alignment),
+        });
   const res = converter.elementPointerType(type);
   return [castPointer(rewriter, allocated, res), castPointer(rewriter, aligned, res)];
 }
 
-/** Allocates `bytes` for the elements of a memref, in the way that the options choose. */
+/** 32 bits are easily overrun, so a product of sizes stops at `most`, for which the allocator will fail. */
+function saturatedBytes(
+  rewriter: LLVMRewriter,
+  { elementType }: MemRefType,
+  sizes: readonly Value[],
+  most: number,
+): Value {
+  const {
+    context: { i64 },
+    converter,
+  } = rewriter;
+  const [start, limit] = [sizeOf(elementType, converter.dataLayout), most].map((number) =>
+    integerConstant(rewriter, i64, number),
+  );
+  const scale = (bytes: Value, size: Value): Value =>
+    rewriter.value(llvm.UMinOp, {
+      a: multiply(rewriter, bytes, resizeInteger(rewriter, size, i64, "unsigned")),
+      b: limit,
+    });
+  return resizeInteger(rewriter, sizes.reduce(scale, start), converter.indexType, "unsigned");
+}
+
+/** Allocates the elements of a memref, in the way that the options choose. */
 export function allocateOnHeap(
   rewriter: LLVMRewriter,
   type: MemRefType,
-  bytes: Value,
+  { sizes, elementCount }: BufferLayout,
   alignment: number | undefined,
 ): Allocation {
-  const { useAlignedAlloc, lean } = rewriter.converter.options;
-  const strategy = useAlignedAlloc ? withAlignedAlloc : lean ? withMaskedPointer : withRoundedAddress;
-  return strategy(rewriter, type, bytes, alignment);
+  const { options, dataLayout, indexType } = rewriter.converter;
+  const mostPadding = Math.max(
+    alignment ?? 1,
+    dataLayout.mallocAlignment,
+    powerOfTwoCeiling(sizeOf(type.elementType, dataLayout)),
+  );
+  const bytes =
+    dataLayout.pointerSize < 8 && !type.hasStaticShape
+      ? saturatedBytes(rewriter, type, sizes, 2 ** (8 * dataLayout.pointerSize) - mostPadding)
+      : sizeInBytes(rewriter, indexType, rewriter.convertType(type.elementType), elementCount);
+  const withMalloc = options.imitateUpstream ? withRoundedAddress : withMaskedPointer;
+  return (options.useAlignedAlloc ? withAlignedAlloc : withMalloc)(rewriter, type, bytes, alignment);
 }
 
 /** Frees what `allocateOnHeap` allocated. */

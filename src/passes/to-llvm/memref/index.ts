@@ -1,6 +1,6 @@
 import { booleanOption } from "../../framework/options.ts";
 import { definePass } from "../../framework/pass.ts";
-import { applyLLVMPatterns, indexBitwidth, type LLVMPattern } from "../pattern.ts";
+import { convertLikeUpstream, indexBitwidth, type LLVMPattern } from "../pattern.ts";
 import { lowerLoad, lowerPrefetch, lowerStore } from "./access.ts";
 import { lowerAlloc, lowerAlloca, lowerAllocaScope, lowerDealloc } from "./allocation.ts";
 import { lowerAtomicRMW, lowerGenericAtomicRMW } from "./atomics.ts";
@@ -10,8 +10,6 @@ import { lowerGetGlobal, lowerGlobal } from "./globals.ts";
 import { lowerDim, lowerExtractAlignedPointer, lowerExtractStridedMetadata, lowerRank } from "./queries.ts";
 import { lowerReshape } from "./reshape.ts";
 import { lowerReinterpretCast, lowerTranspose, lowerView } from "./views.ts";
-
-export { slicePatterns } from "./slices.ts";
 
 /** The lowerings of the memref dialect that MLIR has. */
 export function memrefToLLVMPatterns(): readonly LLVMPattern[] {
@@ -36,5 +34,5 @@ export const finalizeMemRefToLLVM = definePass("finalize-memref-to-llvm", {
   summary: "Lowers the memref dialect to the LLVM dialect, apart from the views that expand-strided-metadata rewrites.",
   anchor: "builtin.module",
   options: { indexBitwidth, ...allocatorOptions },
-  run: (module, options) => applyLLVMPatterns(module, memrefToLLVMPatterns(), options),
+  run: (module, options) => convertLikeUpstream(module, memrefToLLVMPatterns(), options),
 });

@@ -2,7 +2,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import { type BaseMemRefType, constantInteger, MemRefType, type Value } from "../../../ir/index.ts";
 import { MemRefDescriptor } from "../descriptor.ts";
-import { knownInteger } from "../lean.ts";
+import { knownInteger } from "../folder.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { type StoredDescriptor, UnrankedMemRefDescriptor } from "../unranked-descriptor.ts";
 import { indexValue } from "./buffers.ts";
@@ -21,7 +21,7 @@ export function rankedDescriptor(
 export const lowerDim = llvmPattern(memref.DimOp, (dim, { source, index }, rewriter) => {
   const { type } = dim.source;
   const position = Number(
-    constantInteger(dim.index) ?? (rewriter.converter.options.lean ? knownInteger(index) : undefined),
+    constantInteger(dim.index) ?? (rewriter.converter.options.imitateUpstream ? undefined : knownInteger(index)),
   );
   if (!(type instanceof MemRefType && position >= 0 && position < type.rank))
     rewriter.replace(dim, rankedDescriptor(rewriter, type, source).size(rewriter, index));

@@ -1,11 +1,10 @@
-import * as llvm from "../../../dialects/llvm/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import { DYNAMIC, IndexType, MemRefType, type UnrankedMemRefType, type Value, type ViewOf } from "../../../ir/index.ts";
 import { unrealizedCast } from "../../framework/conversion/index.ts";
 import { elementAddress } from "../addressing.ts";
 import { whileLoop } from "../blocks.ts";
 import { MemRefDescriptor } from "../descriptor.ts";
-import { load, multiply, offsetPointer, resizeInteger, store, subtract } from "../instructions.ts";
+import { compare, load, multiply, offsetPointer, resizeInteger, store, subtract } from "../instructions.ts";
 import { type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { indexValue } from "./buffers.ts";
 import { newUnranked } from "./casts.ts";
@@ -34,7 +33,7 @@ function reshapeToRanked(
       shapeType,
       elementAddress(rewriter, shapeType, shape, [indexValue(rewriter, dim)], { inBounds: true }),
     );
-    if (rewriter.converter.options.lean || !(shapeType.elementType instanceof IndexType)) return size;
+    if (!rewriter.converter.options.imitateUpstream || !(shapeType.elementType instanceof IndexType)) return size;
     // MLIR goes by way of a `memref.load`, and leaves its casts behind.
     return unrealizedCast(rewriter, size.type, [unrealizedCast(rewriter, shapeType.elementType, [size])]);
   };
@@ -77,7 +76,7 @@ function reshapeToUnranked(
   whileLoop(
     rewriter,
     [subtract(rewriter, rank, one), one],
-    ([dim]) => rewriter.value(llvm.ICmpOp, { predicate: "sge", lhs: dim, rhs: indexValue(rewriter, 0) }),
+    ([dim]) => compare(rewriter, "sge", dim, indexValue(rewriter, 0)),
     ([dim, stride]) => {
       const position = step ? multiply(rewriter, dim, step) : dim;
       const size = loadSize(

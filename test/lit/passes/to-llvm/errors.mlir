@@ -34,13 +34,3 @@ func.func @bare(%fixed: memref<4xf32>,
                 %dynamic: memref<?xf32>) attributes {llvm.bareptr} {
   return
 }
-
-// -----
-
-// expected-note @below {{it is defined here}}
-memref.global @malloc : memref<i32> = dense<0>
-func.func @clash() {
-  // expected-error @below {{a call of @malloc, but that name belongs to}}
-  %m = memref.alloc() : memref<4xf32>
-  return
-}
