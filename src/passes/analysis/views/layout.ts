@@ -2,7 +2,7 @@
 // the same rules make LLVM ops, affine maps or plain numbers.
 import * as memref from "../../../dialects/memref/index.ts";
 import { mergeMixed } from "../../../dialects/mixed-values.ts";
-import { DYNAMIC, type Operation, type Value, type ViewOf } from "../../../ir/index.ts";
+import { DYNAMIC, type MemRefType, type Operation, type Value, type ViewOf } from "../../../ir/index.ts";
 
 /** An index: a number where it is known, and otherwise a `V`, such as the value that holds it at run time. */
 export type Index<V> = V | number;
@@ -42,17 +42,27 @@ export function onNumbers(operand: (value: Value) => number): ViewArithmetic<num
 }
 
 /** The number that a type gives, or else `value`. */
-export function knownOr<V>(known: number, value: V): Index<V> {
+function knownOr<V>(known: number, value: V): Index<V> {
   return known === DYNAMIC ? value : known;
 }
 
+/** `layout`, with the numbers that `type` has. */
+export function narrowedTo<V>(type: MemRefType, { offset, sizes, strides }: Layout<V>): Layout<V> {
+  const known = memref.stridesAndOffset(type);
+  return {
+    offset: knownOr(known.offset, offset),
+    sizes: sizes.map((size, dim) => knownOr(type.shape[dim], size)),
+    strides: strides.map((stride, dim) => knownOr(known.strides[dim], stride)),
+  };
+}
+
 /** A layout with these dimensions. */
-export function layoutFrom<V>(offset: Index<V>, dimensions: readonly Dimension<V>[]): Layout<V> {
+function layoutFrom<V>(offset: Index<V>, dimensions: readonly Dimension<V>[]): Layout<V> {
   return { offset, sizes: dimensions.map(({ size }) => size), strides: dimensions.map(({ stride }) => stride) };
 }
 
 /** One dimension of a layout. */
-export function dimensionOf<V>({ sizes, strides }: Layout<V>, dim: number): Dimension<V> {
+function dimensionOf<V>({ sizes, strides }: Layout<V>, dim: number): Dimension<V> {
   return { size: sizes[dim], stride: strides[dim] };
 }
 

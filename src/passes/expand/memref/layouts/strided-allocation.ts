@@ -2,6 +2,7 @@
 import * as memref from "../../../../dialects/memref/index.ts";
 import { type Mixed, mergeMixed, splitMixed, staticPart } from "../../../../dialects/mixed-values.ts";
 import { type AffineExpr, DYNAMIC, NO_MATCH, type RewritePattern, rewritePattern } from "../../../../ir/index.ts";
+import { reachOf } from "../../../analysis/views/extent.ts";
 import { IndexArithmetic } from "../../arith/indices.ts";
 
 /** Patterns for the `alloc` and `alloca` ops whose layout has strides, but is not the identity. */
@@ -20,11 +21,8 @@ export const stridedAllocationPatterns: readonly RewritePattern[] = [memref.Allo
     const offset = strided.offset === DYNAMIC ? after(undefined) : strided.offset;
     const strides = strided.strides.map((stride, dim) => (stride === DYNAMIC ? math.sub(after(dim), offset) : stride));
     const sizes = mergeMixed(type.shape, dynamicSizes);
-    const last = sizes.reduce(
-      (reach, size, dim) => math.add(reach, math.max(0, math.mul(math.sub(size, 1), strides[dim]))),
-      offset,
-    );
-    const length = math.add(last, 1);
+    const reach = reachOf(math, { offset, sizes: sizes.map((size) => math.max(size, 1)), strides }, 1);
+    const length = math.add(math.add(offset, 1), reach);
     const source = b.value(kind, {
       memref: type.with({ shape: [staticPart(length)], layout: undefined }),
       dynamicSizes: splitMixed([length]).dynamics,
