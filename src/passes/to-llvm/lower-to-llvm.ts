@@ -14,6 +14,7 @@ import { eraseUnreachableBlocks } from "../framework/rewrite/simplify-regions.ts
 import { expandDialects } from "./dialect-interface.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
 import { useBarePtrMemrefCallConv } from "./func/index.ts";
+import { refuseWideIndices } from "./index-width.ts";
 import { explainLeftover } from "./leftovers.ts";
 import { allocatorOptions } from "./memref/index.ts";
 import { applyLLVMPatterns, indexBitwidth } from "./pattern.ts";
@@ -31,6 +32,7 @@ function dropUnreachableBlocks(module: Operation): void {
 /** Converts all of `module`, or throws at the op that cannot be. */
 function convert(module: Operation, options: LLVMLoweringOptions): void {
   const converter = new LLVMTypeConverter(module.context, options);
+  refuseWideIndices(module, converter.dataLayout);
   const patterns = Object.values(dialectPatterns(module.context, options)).flatMap((patternsOf) => patternsOf());
   applyLLVMPatterns(module, patterns, converter, { full: true, explain: (op) => explainLeftover(op, converter) });
 }
