@@ -6,7 +6,6 @@ import {
   anyType,
   DictionaryAttr,
   type Effect,
-  instanceOf,
   MemRefType,
   type Operation,
   type OpParser,
@@ -14,10 +13,12 @@ import {
   singleBlock,
   TensorType,
   Trait,
+  type Type,
   typesOf,
   type Value,
   variadic,
 } from "../../ir/index.ts";
+import { rankedTensor } from "../tensor/index.ts";
 import { container, Structured } from "./structured.ts";
 import { verifyStructured } from "./verify.ts";
 
@@ -34,7 +35,12 @@ function effects({ op }: { readonly op: Operation }): Effect[] {
 export const structuredBehavior = { traits: Trait.RecursiveEffects, effects, verifyRegions: verifyStructured };
 
 /** An op on tensors gives its outputs as results; one on memrefs has none. */
-export const tensorResults = variadic(instanceOf("a ranked tensor", TensorType));
+export const tensorResults = variadic(rankedTensor);
+
+/** The results of an op with these outputs. */
+export function resultTypesFor(outputs: readonly Value[]): Type[] {
+  return typesOf(outputs).filter((type) => type instanceof TensorType);
+}
 
 /** The parts of an op with any number of inputs and outputs. */
 export const insAndOuts = {

@@ -11,14 +11,20 @@ import {
 import { applying, passThrough } from "./bodies.ts";
 import { type InsAndOuts, insAndOuts, parseIndexingMaps, printIndexingMaps, structuredBehavior } from "./common.ts";
 import { checkOperandCounts, parseNamed, printNamed } from "./named-syntax.ts";
-import { isContainer, parallelLoops, Structured, type StructuredModel, scalarTypeOf, shapeOf } from "./structured.ts";
+import {
+  elementwiseMaps,
+  isContainer,
+  parallelLoops,
+  Structured,
+  type StructuredModel,
+  scalarTypeOf,
+  shapeOf,
+} from "./structured.ts";
 
-/** Visits all operands in step; a scalar input is the same in each iteration. */
+/** Visits all operands in step. */
 export function elementwiseModel({ inputs, outputs, region }: InsAndOuts & { region: Region }): StructuredModel {
-  const rank = shapeOf(outputs[0]).length;
-  const [whole, scalar] = [AffineMap.identity(rank), AffineMap.ofDims(rank, [])];
-  const maps = [...inputs, ...outputs].map((operand) => (shapeOf(operand).length > 0 ? whole : scalar));
-  return { inputs, outputs, maps, iterators: parallelLoops(rank), body: region.entry };
+  const maps = elementwiseMaps(inputs, outputs);
+  return { inputs, outputs, maps, iterators: parallelLoops(maps[0].dimCount), body: region.entry };
 }
 
 export const FillOp = defineOp("linalg.fill", {

@@ -19,6 +19,7 @@ import { erasingWhenEmpty, foldIndex, foldingCasts, selfCopyPatterns } from "./s
 import { SoftmaxOp } from "./softmax.ts";
 
 export type { IteratorType } from "./attributes.ts";
+export * from "./builders.ts";
 export * from "./contractions.ts";
 export { CopyOp, ElementwiseOp, FillOp } from "./elementwise.ts";
 export * from "./generic.ts";

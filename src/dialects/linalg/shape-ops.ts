@@ -12,9 +12,7 @@ import {
   type Shape,
   sameElements,
   singleBlock,
-  TensorType,
   type Type,
-  typesOf,
   type Value,
   type Verdict,
   variadic,
@@ -25,6 +23,7 @@ import {
   mergeAttributes,
   parseInsAndOuts,
   printInsAndOuts,
+  resultTypesFor,
   structuredBehavior,
   tensorResults,
 } from "./common.ts";
@@ -46,7 +45,7 @@ function parseOperands(parser: OpParser, keyword?: string): ParsedOperands {
   const { inputs, outputs, attributes } = parseInsAndOuts(parser);
   if (keyword) parser.expect(keyword, "=");
   const list = keyword ? parser.list("[]", () => parser.integer()) : [];
-  const result = typesOf(outputs).filter((type) => type instanceof TensorType);
+  const result = resultTypesFor(outputs);
   return { inputs, outputs, list, result, attributes: mergeAttributes(attributes, parser.attrDict()) };
 }
 

@@ -1,12 +1,13 @@
 // What all structured ops have in common: a nest of loops, a map from their counters to each operand's subscripts, and a body.
 import {
-  type AffineMap,
+  AffineMap,
   type Block,
   MemRefType,
   OpInterface,
   type Shape,
   TensorType,
   type Type,
+  tabulate,
   typeRule,
   type Value,
 } from "../../ir/index.ts";
@@ -52,10 +53,19 @@ export function parallelLoops(count: number): IteratorType[] {
   return new Array<IteratorType>(count).fill("parallel");
 }
 
-/** The iterators for an output with this map: the loops that it does not mention are reductions. */
-export function iteratorsFor(output: AffineMap): IteratorType[] {
-  const kept = output.projectedDims ?? [];
-  return parallelLoops(output.dimCount).map((_, loop) => (kept.includes(loop) ? "parallel" : "reduction"));
+/** The iterators for outputs with these maps: the loops that one of them does not mention are reductions. */
+export function iteratorsFor(...outputs: readonly AffineMap[]): IteratorType[] {
+  const kept = outputs.map((output) => output.projectedDims ?? []);
+  return tabulate(outputs[0].dimCount, (loop) =>
+    kept.every((dims) => dims.includes(loop)) ? "parallel" : "reduction",
+  );
+}
+
+/** The maps that visit all operands in step; a scalar input is the same in each iteration. */
+export function elementwiseMaps(inputs: readonly Value[], outputs: readonly Value[]): AffineMap[] {
+  const rank = shapeOf(outputs[0]).length;
+  const [whole, scalar] = [AffineMap.identity(rank), AffineMap.ofDims(rank, [])];
+  return [...inputs, ...outputs].map((operand) => (shapeOf(operand).length > 0 ? whole : scalar));
 }
 
 /** The dimension of an operand that tells how often a loop runs. */

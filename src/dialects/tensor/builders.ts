@@ -1,10 +1,37 @@
 // Shorthands for the ops that passes make most.
-import { type Builder, DYNAMIC, type Shape, TensorType, type Type, type Value } from "../../ir/index.ts";
+import {
+  type Builder,
+  DYNAMIC,
+  type OpLike,
+  operationOf,
+  type Region,
+  type Rewriter,
+  type Shape,
+  TensorType,
+  type Type,
+  type Value,
+} from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
 import { type Mixed, splitMixed, staticPart } from "../mixed-values.ts";
 import { collapsedShape, type Reassociation } from "../reassociation.ts";
 import { type Slice, sliceParts } from "../slices.ts";
-import { CastOp, CollapseShapeOp, DimOp, EmptyOp, ExpandShapeOp, ExtractSliceOp, InsertSliceOp } from "./ops/index.ts";
+import { type ValuesFor, valuesFor } from "../tuples.ts";
+import {
+  CastOp,
+  CollapseShapeOp,
+  DimOp,
+  EmptyOp,
+  ExpandShapeOp,
+  ExtractOp,
+  ExtractSliceOp,
+  GenerateOp,
+  InsertSliceOp,
+  PadOp,
+  paddedShape,
+  paddingParts,
+  YieldOp,
+  yieldOf,
+} from "./ops/index.ts";
 
 /** The size of a dimension as a value: a constant, then `tensor.dim` unless that folds. */
 export function dimValue(builder: Builder, source: Value, dim: number): Value {
@@ -65,7 +92,64 @@ export function collapseShape(
   return builder.value(CollapseShapeOp, { src, reassociation, result });
 }
 
+/** Builds the body of a generate or pad. */
+function elementBody<const Dims extends readonly unknown[]>(
+  builder: Builder,
+  dims: Dims,
+  element: (indices: ValuesFor<Dims>) => Value,
+): Region {
+  return builder.region(
+    dims.map(() => builder.context.index),
+    (indices) => builder.create(YieldOp, { value: element(valuesFor(dims, indices)) }),
+  );
+}
+
+/** Builds a `tensor.generate`. `element` runs with the builder inside its body. */
+export function buildGenerate<const Sizes extends readonly Mixed[]>(
+  builder: Builder,
+  sizes: Sizes,
+  element: (indices: ValuesFor<Sizes>) => Value,
+): Value<TensorType> {
+  const { statics, dynamics: dynamicExtents } = splitMixed(sizes);
+  const body = elementBody(builder, sizes, element);
+  return builder.value(GenerateOp, {
+    dynamicExtents,
+    body,
+    result: TensorType.get(statics, yieldOf(body.entry).value.type),
+  });
+}
+
+/** Builds a `tensor.pad`. `element` runs with the builder inside its body, and gets indices into the result. */
+export function buildPad<const Amounts extends readonly Mixed[]>(
+  builder: Builder,
+  source: Value,
+  padding: { readonly low: Amounts; readonly high: readonly Mixed[] },
+  element: (indices: ValuesFor<Amounts>) => Value,
+): Value<TensorType> {
+  if (!source.is(TensorType)) throw new TypeError(`only a ranked tensor can be padded, not ${source.type}`);
+  return builder.value(PadOp, {
+    source,
+    ...paddingParts(padding),
+    region: elementBody(builder, padding.low, element),
+    result: source.type.with({ shape: paddedShape(source.type.shape, padding) }),
+  });
+}
+
+/** Reads an element of a tensor of sizes or coordinates, as an index. */
+export function extractIndex(builder: Builder, tensor: Value, indices: readonly Value[]): Value {
+  const element = builder.folded(ExtractOp, { tensor, indices });
+  const { index } = builder.context;
+  return element.type === index ? element : builder.folded(arith.IndexCastOp, { in: element, out: index });
+}
+
 /** `source`, through a `tensor.cast` unless it has the type already. */
-export function castTo(builder: Builder, source: Value, dest: Type): Value {
-  return source.type === dest ? source : builder.value(CastOp, { source, dest });
+export function castTo<T extends Type>(builder: Builder, source: Value, dest: T): Value<T> {
+  const cast = source.type === dest ? source : builder.value(CastOp, { source, dest });
+  // A typed view: either way its type is `dest`.
+  return cast as Value<T>;
+}
+
+/** Replaces an op that gives a tensor with one whose type may say more or less, and casts that back for the users. */
+export function replaceWithCast(rewriter: Rewriter, target: OpLike, replacement: Value): void {
+  rewriter.replace(target, castTo(rewriter, replacement, operationOf(target).result(0).type));
 }

@@ -10,6 +10,7 @@ export * from "./types.ts";
 
 DestinationLike.implement(ops.InsertOp, secondOperand);
 DestinationLike.implement(ops.InsertSliceOp, secondOperand);
+DestinationLike.implement(ops.ParallelInsertSliceOp, secondOperand);
 
 /** Arrays as values: an op that changes a tensor gives a new one. */
 export const dialect: Dialect = defineDialect("tensor", {

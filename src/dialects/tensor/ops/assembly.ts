@@ -1,5 +1,6 @@
 // Ops that make a larger tensor out of smaller ones.
 import {
+  type ArgumentsOf,
   addExtents,
   DYNAMIC,
   defineOp,
@@ -7,18 +8,27 @@ import {
   i64ArrayAttr,
   i64Attr,
   index,
+  isConstantOp,
   type Shape,
   singleBlock,
   TensorType,
   Trait,
   unitAttr,
+  type Value,
   type ViewOf,
   variadic,
 } from "../../../ir/index.ts";
-import { checkMixedList, DynamicIndexList, type Mixed, mergeMixed, staticPart } from "../../mixed-values.ts";
+import {
+  checkMixedList,
+  DynamicIndexList,
+  type Mixed,
+  mergeMixed,
+  splitMixed,
+  staticPart,
+} from "../../mixed-values.ts";
 import { couldBeEqual } from "../../shapes.ts";
 import { checkSameElements, rankedTensor } from "../types.ts";
-import { checkElementBody } from "./creation.ts";
+import { checkElementBody, yieldOf } from "./creation.ts";
 
 /** How many elements go before and after each dimension. */
 export interface Padding {
@@ -29,6 +39,14 @@ export interface Padding {
 /** The amounts of a `tensor.pad`, as mixed lists. */
 export function paddingOf(pad: ViewOf<typeof PadOp>): Padding {
   return { low: mergeMixed(pad.static_low, pad.low), high: mergeMixed(pad.static_high, pad.high) };
+}
+
+/** The builder arguments for the amounts of a `tensor.pad`. */
+export function paddingParts(
+  padding: Padding,
+): Pick<ArgumentsOf<typeof PadOp>, "low" | "high" | "static_low" | "static_high"> {
+  const [low, high] = [splitMixed(padding.low), splitMixed(padding.high)];
+  return { low: low.dynamics, high: high.dynamics, static_low: low.statics, static_high: high.statics };
 }
 
 /** `shape` with padding around it. The amounts may hold `DYNAMIC` in the place of values. */
@@ -60,6 +78,13 @@ export const PadOp = defineOp("tensor.pad", {
   },
   verifyRegions: ({ region, result }) => checkElementBody(region.entry, result.type),
 });
+
+/** The value that a pad puts everywhere, if its body does no more than yield a constant or a value from outside. */
+export function uniformPadding({ region: { entry: body } }: ViewOf<typeof PadOp>): Value | undefined {
+  const { value } = yieldOf(body);
+  const isPlain = body.ops.every((op) => op === body.last || isConstantOp(op));
+  return isPlain && (value.block !== body || value.definingOp) ? value : undefined;
+}
 
 /** The shape of tensors that are joined along `axis`, as far as their types tell. */
 export function concatenatedShape(types: readonly TensorType[], axis: number): number[] {

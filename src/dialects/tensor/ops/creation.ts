@@ -12,6 +12,7 @@ import {
   Trait,
   typesOf,
   type Verdict,
+  type ViewOf,
   variadic,
   where,
 } from "../../../ir/index.ts";
@@ -74,6 +75,13 @@ export const YieldOp = defineOp("tensor.yield", {
   parents: ["tensor.generate", "tensor.pad"],
   format: "$value attr-dict `:` type($value)",
 });
+
+/** The end of the body of a valid generate or pad. */
+export function yieldOf(body: Block): ViewOf<typeof YieldOp> {
+  const terminator = YieldOp.match(body.last);
+  if (!terminator) throw new TypeError("the body does not end in 'tensor.yield'");
+  return terminator;
+}
 
 /** What is wrong, if `body` does not take the indices of an element of `type` and yield that element. */
 export function checkElementBody(body: Block, type: TensorType): Verdict {
