@@ -16,7 +16,7 @@ export * from "./ops.ts";
 export * from "./reductions.ts";
 export * from "./type-rules.ts";
 
-/** Integer and floating-point arithmetic, on scalars and vectors. */
+/** Integer and floating-point arithmetic, on scalars, vectors and tensors. */
 export const dialect: Dialect = defineDialect("arith", {
   ops: [ops],
   attributes: [FastMathAttr, OverflowAttr],

@@ -2,7 +2,6 @@ import { defineFold, FloatAttr, type Fold, type IntegerAttr } from "../../ir/ind
 import { type Element, evaluateFloats, evaluateIntegers } from "../arith/evaluate/elementwise.ts";
 import { classOf, isNaNAttr, isNegative, roundToWhole, withSign } from "../arith/evaluate/floats.ts";
 import type { Binary, Unary } from "../arith/index.ts";
-import { erf, erfc } from "./error-function.ts";
 import * as ops from "./ops.ts";
 
 function onFloat(root: Unary, rule: (x: FloatAttr) => Element): Fold {
@@ -13,46 +12,10 @@ function onInteger(root: Unary, rule: (x: IntegerAttr) => bigint | number): Fold
   return defineFold(root, ({ result }) => evaluateIntegers(result, (x) => BigInt(rule(x))));
 }
 
-type RealFunction = (...operands: number[]) => number;
-
-/**
- * Evaluates with JavaScript's functions, whose last bit may be off. That bit is rounded away for an `f32`; an `f64` is
- * folded only where the result is short, as in `log2(8)`, and is otherwise left to the C library.
- */
-function approximate(compute: RealFunction): (...operands: FloatAttr[]) => FloatAttr | undefined {
-  return (...operands) => {
-    const { type } = operands[0];
-    const result = compute(...operands.map(({ value }) => value));
-    const isShort = compute === Math.sqrt || result === Math.fround(result);
-    const isReliable = type.name === "f32" || (type.name === "f64" && isShort);
-    return isReliable && !Number.isNaN(result) ? FloatAttr.get(type, result) : undefined;
-  };
+/** A double's square root is correctly rounded, and has digits enough to be rounded again to an `f32`. */
+function squareRoot({ type, value }: FloatAttr): FloatAttr | undefined {
+  return (type.name === "f32" || type.name === "f64") && value >= 0 ? FloatAttr.get(type, Math.sqrt(value)) : undefined;
 }
-
-const UNARY_FUNCTIONS: readonly (readonly [Unary, RealFunction])[] = [
-  [ops.AcosOp, Math.acos],
-  [ops.AcoshOp, Math.acosh],
-  [ops.AsinOp, Math.asin],
-  [ops.AsinhOp, Math.asinh],
-  [ops.AtanOp, Math.atan],
-  [ops.AtanhOp, Math.atanh],
-  [ops.CosOp, Math.cos],
-  [ops.CoshOp, Math.cosh],
-  [ops.ErfOp, erf],
-  [ops.ErfcOp, erfc],
-  [ops.ExpOp, Math.exp],
-  [ops.Exp2Op, (x): number => 2 ** x],
-  [ops.ExpM1Op, Math.expm1],
-  [ops.LogOp, Math.log],
-  [ops.Log10Op, Math.log10],
-  [ops.Log1pOp, Math.log1p],
-  [ops.Log2Op, Math.log2],
-  [ops.SinOp, Math.sin],
-  [ops.SinhOp, Math.sinh],
-  [ops.SqrtOp, Math.sqrt],
-  [ops.TanOp, Math.tan],
-  [ops.TanhOp, Math.tanh],
-];
 
 function onFloats(root: Binary, rule: (a: FloatAttr, b: FloatAttr) => Element): Fold {
   return defineFold(root, ({ result }) => evaluateFloats(result, rule));
@@ -79,11 +42,9 @@ function power(base: IntegerAttr, exponent: IntegerAttr): bigint | undefined {
   return result;
 }
 
-/** The folds of the math dialect, which all need constant operands. */
+/** The folds that give the very bits that the op would compute. All need constant operands. */
 export const folds: readonly Fold[] = [
-  ...UNARY_FUNCTIONS.map(([root, compute]) => onFloat(root, approximate(compute))),
-  onFloats(ops.Atan2Op, approximate(Math.atan2)),
-  onFloats(ops.PowFOp, approximate(Math.pow)),
+  onFloat(ops.SqrtOp, squareRoot),
   onFloats(ops.CopySignOp, (magnitude, sign) => withSign(magnitude, isNegative(sign))),
   onFloat(ops.AbsFOp, (x) => withSign(x, false)),
 
