@@ -4,7 +4,9 @@ import {
   AffineMap,
   AffineMapAttr,
   AffineVariable,
+  constantInteger,
   count,
+  evaluateAffineExpr,
   formatAffineExpr,
   type OpParser,
   type OpPrinter,
@@ -103,4 +105,18 @@ export function spellInline(applied: AppliedMap): string[] {
     return variable.kind === "dim" ? printedName : `symbol(${printedName})`;
   };
   return applied.map.results.map((expr) => formatAffineExpr(expr, name));
+}
+
+/** Whether every divisor in the map is known to be positive, so that evaluating it cannot trap. */
+export function dividesSafely({ map, operands }: AppliedMap): boolean {
+  const mayTrap = (expr: AffineExpr): boolean => {
+    if (!expr.isBinary() || expr.kind === "add" || expr.kind === "mul") return false;
+    const divisor = evaluateAffineExpr(
+      expr.rhs,
+      map.dimCount,
+      expr.rhs.isConstant() ? [] : operands.map(constantInteger),
+    );
+    return typeof divisor !== "bigint" || divisor <= 0n;
+  };
+  return !map.results.some((expr) => expr.some(mayTrap));
 }

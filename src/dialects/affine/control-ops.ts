@@ -24,7 +24,14 @@ import {
   variadic,
 } from "../../ir/index.ts";
 import { carriedArguments, NO_ASSIGNMENTS, printAssignments } from "../scf/loops.ts";
-import { type AppliedMap, checkOperandCount, parseInputsOf, parseMapAttribute, printInputs } from "./applied-map.ts";
+import {
+  type AppliedMap,
+  checkOperandCount,
+  dividesSafely,
+  parseInputsOf,
+  parseMapAttribute,
+  printInputs,
+} from "./applied-map.ts";
 import { checkDimsAndSymbols } from "./validity.ts";
 
 export const AffineYieldOp = defineOp("affine.yield", {
@@ -130,7 +137,7 @@ export const AffineForOp = defineOp("affine.for", {
   regions: { region: singleBlock },
   traits: Trait.RecursiveEffects | Trait.AllocationScope,
   implicitTerminator: AffineYieldOp,
-  speculatable: ({ step }) => step === 1n,
+  speculatable: (loop) => loop.step === 1n && Object.values(boundsOfFor(loop)).every(dividesSafely),
   verify(loop) {
     const { op, inits, results, region } = loop;
     if (loop.step <= 0n) return `needs a positive step, but has ${loop.step}`;
@@ -195,7 +202,7 @@ export const AffineIfOp = defineOp("affine.if", {
   regions: { thenRegion: singleBlock, elseRegion: atMostOneBlock },
   traits: Trait.RecursiveEffects,
   implicitTerminator: AffineYieldOp,
-  speculatable: () => true,
+  speculatable: (branch) => dividesSafely(constraintsOf(branch)),
   verify(branch) {
     const { op, results, elseRegion } = branch;
     if (op.regions.some(({ first }) => first?.arguments.length)) return "passes no arguments to its regions";

@@ -10,7 +10,14 @@ import {
   type Value,
   variadic,
 } from "../../ir/index.ts";
-import { checkMixedList, type Mixed, mergeMixed, mixedListDirective, splitMixed } from "../mixed-values.ts";
+import {
+  checkMixedList,
+  knownConstant,
+  type Mixed,
+  mergeMixed,
+  mixedListDirective,
+  splitMixed,
+} from "../mixed-values.ts";
 
 /** The parts that hold a basis. Its first element, the bound of the outermost digit, may be left out. */
 export interface HasBasis {
@@ -48,7 +55,8 @@ export const AffineDelinearizeIndexOp = defineOp("affine.delinearize_index", {
   operands: { linear_index: index, dynamic_basis: variadic(index) },
   results: { multi_index: variadic(index) },
   properties: { static_basis: i64ArrayAttr },
-  traits: Trait.Pure,
+  effects: [],
+  speculatable: (op) => innerBasisOf(op).every((size) => (knownConstant(size) ?? 0) > 0),
   format: "$linear_index `into` custom<Basis>($dynamic_basis, $static_basis) attr-dict `:` type($multi_index)",
   directives,
   verify: (op) =>

@@ -7,12 +7,12 @@ import {
   type Operation,
   type OpParser,
   type OpPrinter,
-  Trait,
   variadic,
 } from "../../ir/index.ts";
 import {
   type AppliedMap,
   checkOperandCount,
+  dividesSafely,
   parseInputs,
   parseInputsOf,
   parseMapAttribute,
@@ -31,7 +31,8 @@ export const AffineApplyOp = defineOp("affine.apply", {
   operands: { mapOperands: variadic(index) },
   results: { result: index },
   properties: { map: affineMapAttr },
-  traits: Trait.Pure,
+  effects: [],
+  speculatable: ({ map, mapOperands }) => dividesSafely({ map, operands: mapOperands }),
   verify({ op, map, mapOperands }) {
     if (map.results.length !== 1) return `needs a map with one result, but its map has ${map.results.length}`;
     // Outside affine loops any value will do, so only a symbol that follows an affine loop's counter is refused.
@@ -53,7 +54,8 @@ const extremumParts = {
   operands: { operands: variadic(index) },
   results: { result: index },
   properties: { map: affineMapAttr },
-  traits: Trait.Pure,
+  effects: [],
+  speculatable: dividesSafely,
   verify: (applied: AppliedMap) =>
     checkOperandCount(applied) ?? (applied.map.results.length > 0 ? undefined : "needs a map with at least one result"),
   parse(parser: OpParser) {

@@ -24,7 +24,7 @@ import {
 } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
 import { parseCounters } from "../scf/parallel.ts";
-import { type AppliedMap, InlineMapReader, spellInline } from "./applied-map.ts";
+import { type AppliedMap, dividesSafely, InlineMapReader, spellInline } from "./applied-map.ts";
 import { type AffineBounds, AffineYieldOp, checkBounds } from "./control-ops.ts";
 
 /** How many results of a map belong to each loop: `dense<[1, 2]> : tensor<2xi32>`. */
@@ -99,7 +99,7 @@ export const AffineParallelOp = defineOp("affine.parallel", {
   regions: { region: singleBlock },
   traits: Trait.RecursiveEffects | Trait.AllocationScope,
   implicitTerminator: AffineYieldOp,
-  speculatable: () => true,
+  speculatable: (loop) => Object.values(boundsOfParallel(loop)).every(dividesSafely),
   verify(loop) {
     const { op, results, reductions, lowerBoundsGroups, upperBoundsGroups, steps } = loop;
     const counters = typesOf(loop.region.entry.arguments);

@@ -66,7 +66,9 @@ function symbolNeeds(value: Value, scope: Region | undefined): readonly Value[] 
   if (isConstantOp(op)) return [];
   const dim = memref.DimOp.match(op);
   if (dim) return sizeSources(dim);
-  return op.regions.length === 0 && isEffectFree(op) && isSpeculatable(op) ? op.operands : undefined;
+  // An affine quotient of symbols is a symbol, though its divisor may be zero.
+  const isFunction = isSpeculatable(op) || op.name.startsWith("affine.");
+  return op.regions.length === 0 && isEffectFree(op) && isFunction ? op.operands : undefined;
 }
 
 function ownScope(value: Value): Region | undefined {

@@ -16,8 +16,9 @@ import {
   type Type,
   typesOf,
   type Value,
+  type ViewOf,
 } from "../../../ir/index.ts";
-import { expandAffineExpr, expandExtremum } from "./expand-expr.ts";
+import { expandAffineExpr, expandExtremum, type Formulas } from "./expand-expr.ts";
 
 /** Takes the block out of `source`, if it has one, and has `terminate` build what stands for its `affine.yield`. */
 function takeBody(
@@ -35,25 +36,29 @@ function takeBody(
   return new Region(source.entry);
 }
 
-const lowerFor = rewritePattern(affine.AffineForOp, (loop, b) => {
+function lowerFor(loop: ViewOf<typeof affine.AffineForOp>, b: Rewriter, formulas: Formulas): void {
   const { lower, upper } = affine.boundsOfFor(loop);
   b.replaceWithNew(loop, scf.ForOp, {
-    lowerBound: expandExtremum(b, "max", lower),
-    upperBound: expandExtremum(b, "min", upper),
+    lowerBound: expandExtremum(b, "max", lower, formulas),
+    upperBound: expandExtremum(b, "min", upper, formulas),
     step: arith.constantIndex(b, loop.step),
     initArgs: loop.inits,
     results: typesOf(loop.results),
     region: takeBody(b, loop.region),
   });
-});
+}
 
-const lowerIf = rewritePattern(affine.AffineIfOp, (branch, b) => {
+function lowerIf(branch: ViewOf<typeof affine.AffineIfOp>, b: Rewriter, formulas: Formulas): void {
   const constraints = affine.constraintsOf(branch);
   const zero = arith.constantIndex(b, 0);
   let condition: Value | undefined;
   for (const [i, expr] of constraints.map.results.entries()) {
     const predicate = branch.condition.isEquality[i] ? "eq" : "sge";
-    const holds = b.value(arith.CmpIOp, { predicate, lhs: expandAffineExpr(b, expr, constraints), rhs: zero });
+    const holds = b.value(arith.CmpIOp, {
+      predicate,
+      lhs: expandAffineExpr(b, expr, constraints, formulas),
+      rhs: zero,
+    });
     condition = condition ? b.value(arith.AndIOp, { lhs: condition, rhs: holds }) : holds;
   }
   b.replaceWithNew(branch, scf.IfOp, {
@@ -62,7 +67,7 @@ const lowerIf = rewritePattern(affine.AffineIfOp, (branch, b) => {
     thenRegion: takeBody(b, branch.thenRegion),
     elseRegion: takeBody(b, branch.elseRegion),
   });
-});
+}
 
 function identityOf(b: Builder, kind: arith.AtomicRMWKind, type: Type): Value {
   if (kind === "assign") return b.value(ub.PoisonOp, { result: type });
@@ -78,14 +83,15 @@ function buildReduce(b: Builder, kinds: readonly arith.AtomicRMWKind[], operands
   b.create(scf.ReduceOp, { operands, reductions });
 }
 
-const lowerParallel = rewritePattern(affine.AffineParallelOp, (loop, b) => {
+function lowerParallel(loop: ViewOf<typeof affine.AffineParallelOp>, b: Rewriter, formulas: Formulas): void {
   const { reductions, steps, region } = loop;
   if (steps.length === 0) {
     // Without counters the body runs once, and each reduction is of one value.
     const terminator = scf.terminatorOf(region);
     b.inlineBlock(region.entry, InsertionPoint.before(loop.op));
     b.replace(loop, terminator.operands);
-    return b.erase(terminator);
+    b.erase(terminator);
+    return;
   }
   const signed = loop.results.find(
     ({ type }, i) => reductions[i] !== "assign" && type instanceof IntegerType && !type.isSignless,
@@ -95,8 +101,8 @@ const lowerParallel = rewritePattern(affine.AffineParallelOp, (loop, b) => {
   const starts = affine.inGroups(lower.map.results, loop.lowerBoundsGroups);
   const ends = affine.inGroups(upper.map.results, loop.upperBoundsGroups);
   const bounds = steps.map((_, i) => [
-    expandExtremum(b, "max", { ...lower, map: lower.map.withResults(starts[i]) }),
-    expandExtremum(b, "min", { ...upper, map: upper.map.withResults(ends[i]) }),
+    expandExtremum(b, "max", { ...lower, map: lower.map.withResults(starts[i]) }, formulas),
+    expandExtremum(b, "min", { ...upper, map: upper.map.withResults(ends[i]) }, formulas),
   ]);
   b.replaceWithNew(loop, scf.ParallelOp, {
     lowerBound: bounds.map(([start]) => start),
@@ -106,7 +112,13 @@ const lowerParallel = rewritePattern(affine.AffineParallelOp, (loop, b) => {
     results: typesOf(loop.results),
     region: takeBody(b, region, (yielded) => buildReduce(b, reductions, yielded)),
   });
-});
+}
 
 /** The lowerings of `affine.for`, `affine.if` and `affine.parallel`. */
-export const controlLowerings: readonly RewritePattern[] = [lowerFor, lowerIf, lowerParallel];
+export function controlLowerings(formulas: Formulas): RewritePattern[] {
+  return [
+    rewritePattern(affine.AffineForOp, (loop, b) => lowerFor(loop, b, formulas)),
+    rewritePattern(affine.AffineIfOp, (branch, b) => lowerIf(branch, b, formulas)),
+    rewritePattern(affine.AffineParallelOp, (loop, b) => lowerParallel(loop, b, formulas)),
+  ];
+}
