@@ -1,6 +1,7 @@
 import type { Operation } from "../operation.ts";
 import type { Region } from "../region.ts";
 import type { FunctionSignature } from "../text/function-syntax.ts";
+import type { Type } from "../type.ts";
 import type { Use, Value } from "../value.ts";
 import type { Signature, View } from "./declaration.ts";
 import type { OpDefinition } from "./define-op.ts";
@@ -31,6 +32,8 @@ export class OpInterface<Model> {
 export interface BranchModel {
   operandsFor(successor: number): readonly Value[];
   setOperandsFor(successor: number, values: readonly Value[]): void;
+  /** Whether a rewrite may add a value of this type to an edge. By default, the rules of the op's operands decide. */
+  carries?(type: Type): boolean;
 }
 
 /** Terminators that pass values to their successors' arguments. The verifier checks that the two agree. */

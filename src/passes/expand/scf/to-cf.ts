@@ -5,7 +5,6 @@ import {
   type Block,
   CompileError,
   DenseElementsAttr,
-  DictionaryAttr,
   foldOp,
   IN_PLACE,
   InsertionPoint,
@@ -16,79 +15,15 @@ import {
   type RewritePattern,
   Rewriter,
   rewritePattern,
-  sameElements,
   type Value,
   VectorType,
   type ViewOf,
 } from "../../../ir/index.ts";
 import { booleanOption, IGNORED } from "../../framework/options.ts";
 import { definePass } from "../../framework/pass.ts";
+import { inlineAfter, replaceTerminator } from "./blocks.ts";
 import { forallToFor } from "./forall.ts";
-
-/** Moves the ops after `op` to a new block, then `regions` in between the two; gives the new block. */
-function inlineAfter(op: Operation, b: Rewriter, regions: readonly Region[]): Block {
-  const rest = b.block.splitBefore(op.next);
-  for (const region of regions) op.parentRegion?.takeBlocks(region, rest);
-  return rest;
-}
-
-/** The `llvm.*` attributes of a loop, such as its unrolling hints, which belong on its back edge. */
-function backEdgeAttributes({ attributes, context }: Operation): DictionaryAttr {
-  if (attributes.isEmpty) return attributes;
-  return DictionaryAttr.get(
-    context,
-    attributes.entries.filter(([name]) => name.startsWith("llvm.")),
-  );
-}
-
-/** Runs `build` in the place of a terminator, which is then erased. */
-function replaceTerminator(b: Rewriter, terminator: Operation, build: () => void): void {
-  b.at(InsertionPoint.before(terminator), build);
-  terminator.erase();
-}
-
-//   cf.br ^test(%lower, %inits)
-// ^test(%i, %carried):
-//   cf.cond_br (%i < %upper), ^body, ^rest
-// ^body:
-//   cf.br ^test(%i + %step, %yielded)
-function lowerFor(loop: ViewOf<typeof scf.ForOp>, b: Rewriter): void {
-  const { op, region } = loop;
-  const [test, yielding] = [region.entry, scf.terminatorOf(region)];
-  const [counter, ...carried] = test.arguments;
-  const body = test.splitBefore(test.first);
-  const rest = inlineAfter(op, b, [region]);
-  b.create(cf.BranchOp, { dest: test, destOperands: [loop.lowerBound, ...loop.initArgs] });
-  b.at(InsertionPoint.atEnd(test), () => {
-    const predicate = loop.unsignedCmp ? "ult" : "slt";
-    const condition = b.value(arith.CmpIOp, { predicate, lhs: counter, rhs: loop.upperBound });
-    b.create(cf.CondBranchOp, { condition, trueDest: body, falseDest: rest });
-  });
-  replaceTerminator(b, yielding, () => {
-    const destOperands = [b.value(arith.AddIOp, { lhs: counter, rhs: loop.step }), ...yielding.operands];
-    b.create(cf.BranchOp, { dest: test, destOperands, attributes: backEdgeAttributes(op) });
-  });
-  b.replace(op, carried);
-}
-
-function lowerWhile({ op, inits, before, after }: ViewOf<typeof scf.WhileOp>, b: Rewriter): void {
-  const [test, body, yielding] = [before.entry, after.entry, scf.terminatorOf(after)];
-  const { condition, args, op: ending } = scf.ConditionOp.view(scf.terminatorOf(before));
-  const attributes = backEdgeAttributes(op);
-  // A body that only passes its arguments on makes this a do-while loop, whose test can branch to itself.
-  const isDoWhile = body.first === yielding && sameElements(yielding.operands, body.arguments);
-  const rest = inlineAfter(op, b, isDoWhile ? [before] : [before, after]);
-  b.create(cf.BranchOp, { dest: test, destOperands: inits });
-  replaceTerminator(b, ending, () => {
-    const onward = isDoWhile ? { trueDest: test, attributes } : { trueDest: body };
-    b.create(cf.CondBranchOp, { condition, ...onward, trueDestOperands: args, falseDest: rest });
-  });
-  if (!isDoWhile)
-    replaceTerminator(b, yielding, () =>
-      b.create(cf.BranchOp, { dest: test, destOperands: yielding.operands, attributes }),
-    );
-  b.replace(op, args);
-}
+import { lowerFor, lowerForExactly, lowerWhile } from "./loops.ts";
 
 /** Inlines `regions` after `op`, with each yield turned into a jump to a block that takes the results; gives that block. */
 function inlineBranches(op: Operation, b: Rewriter, regions: readonly Region[]): Block {
@@ -155,13 +90,15 @@ function byRoot(...patterns: RewritePattern[]): ReadonlyMap<OpInfo, RewritePatte
 
 const TO_LOOP_NEST = byRoot(rewritePattern(scf.ParallelOp, parallelToFor), rewritePattern(scf.ForallOp, forallToFor));
 
-const TO_BRANCHES = byRoot(
-  rewritePattern(scf.ForOp, lowerFor),
-  rewritePattern(scf.WhileOp, lowerWhile),
-  rewritePattern(scf.IfOp, lowerIf),
-  rewritePattern(scf.IndexSwitchOp, lowerIndexSwitch),
-  rewritePattern(scf.ExecuteRegionOp, lowerExecuteRegion),
-);
+function branchLowerings(exact: boolean): ReadonlyMap<OpInfo, RewritePattern> {
+  return byRoot(
+    rewritePattern(scf.ForOp, exact ? lowerForExactly : lowerFor),
+    rewritePattern(scf.WhileOp, lowerWhile),
+    rewritePattern(scf.IfOp, lowerIf),
+    rewritePattern(scf.IndexSwitchOp, lowerIndexSwitch),
+    rewritePattern(scf.ExecuteRegionOp, lowerExecuteRegion),
+  );
+}
 
 function requireRoomForBlocks(op: Operation): void {
   const parent = op.parentOp;
@@ -173,7 +110,8 @@ function requireRoomForBlocks(op: Operation): void {
 }
 
 /** Replaces all scf ops inside `root` with blocks and branches. */
-export function lowerStructuredControlFlow(root: Operation): void {
+export function lowerStructuredControlFlow(root: Operation, { exact = true } = {}): void {
+  const lowerings = branchLowerings(exact);
   const rewriter = new Rewriter(root.context);
   const apply = (pattern: RewritePattern, op: Operation): void => {
     rewriter.point = InsertionPoint.before(op);
@@ -196,7 +134,7 @@ export function lowerStructuredControlFlow(root: Operation): void {
       continue;
     }
     for (const region of op.regions) region.forEachOp(enqueue);
-    const toBranches = TO_BRANCHES.get(op.info);
+    const toBranches = lowerings.get(op.info);
     if (!toBranches) continue;
     requireRoomForBlocks(op);
     apply(toBranches, op);
@@ -205,6 +143,9 @@ export function lowerStructuredControlFlow(root: Operation): void {
 
 export const convertSCFToCF = definePass("convert-scf-to-cf", {
   summary: "Turns structured control flow into blocks and branches.",
-  options: { allowPatternRollback: booleanOption(IGNORED, true) },
+  options: {
+    allowPatternRollback: booleanOption(IGNORED, true),
+    exact: booleanOption("End a loop whose counter would overflow after its last value, where MLIR's runs on."),
+  },
   run: lowerStructuredControlFlow,
 });
