@@ -9,8 +9,10 @@ if [[ ! -f $bindings/build/Release/llvm-bindings.node ]]; then
   echo "==> Compiling llvm-bindings (a minute or two)"
   # With nodedir set, cmake-js takes Node's headers from the local installation instead of downloading them.
   prefix=$(node -p "path.join(process.execPath, '../..')")
-  # llvm-bindings' own CMake files look for cmake-js on the path, where only npm would have put it.
-  commands=$(cd "$bindings" && node -p "path.join(require.resolve('cmake-js/package.json'), '../../.bin')")
+  # llvm-bindings' own CMake files look for cmake-js on the path. Each package manager keeps its commands elsewhere.
+  commands=$(mktemp -d)
+  trap 'rm -r "$commands"' EXIT
+  ln -s "$(cd "$bindings" && node -p "require.resolve('cmake-js/bin/cmake-js')")" "$commands/cmake-js"
   (cd "$bindings" && PATH=$commands:$PATH npm_config_nodedir=$prefix cmake-js \
     rebuild --log-level warn --CDCMAKE_UNITY_BUILD=ON --CDCMAKE_UNITY_BUILD_BATCH_SIZE=16)
 fi

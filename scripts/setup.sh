@@ -7,23 +7,34 @@ exec >&2
 
 say() { echo "==> $*"; }
 
-install_system_packages() {
-  local wanted=(cmake make g++ llvm-14-dev zlib1g-dev libllvm22 libgomp1) missing=() sudo=()
-  if [[ ${1-} == --with-test-tools ]]; then wanted+=(llvm-22-tools); fi
+# The packages to have, with the newest LLVM in apt's lists. llvm-14-dev brings libllvm14 along.
+wanted_packages() {
+  local newest
+  newest=$(apt-cache pkgnames libllvm | sed -nE 's/^libllvm([0-9]+)(t64)?$/\1 &/p' | sort -n | tail -1)
+  echo cmake make g++ llvm-14-dev zlib1g-dev libgomp1 "${newest#* }"
+  if [[ ${1-} == --with-test-tools && -n $newest ]]; then echo "llvm-${newest% *}-tools"; fi
+}
 
+missing_packages() {
+  for package in $(wanted_packages "$@"); do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || echo "$package"
+  done
+}
+
+install_system_packages() {
+  local missing sudo=()
   if ! command -v apt-get >/dev/null; then
     say "This is not Debian, so no system package is installed for you. You need CMake 3.20, make, a C++17 compiler,"
     say "LLVM 14's development files and a shared libLLVM (14 or later); the tests need LLVM's lit and FileCheck too."
     return
   fi
-  for package in "${wanted[@]}"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
-  done
-  if ((${#missing[@]} == 0)); then return; fi
+  if [[ -z $(missing_packages "$@") ]]; then return; fi
 
-  say "Installing system packages with apt-get: ${missing[*]}"
   if ((EUID != 0)); then sudo=(sudo); fi
+  # Fresh lists may have a newer LLVM, so the choice is made again.
   "${sudo[@]}" apt-get update -qq
+  mapfile -t missing < <(missing_packages "$@")
+  say "Installing system packages with apt-get: ${missing[*]}"
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
