@@ -2,7 +2,7 @@ import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { constantOf, elementWidth, type OpInfo, type Type } from "../../ir/index.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
-import { narrowWideFloat } from "./old-llvm.ts";
+import { multiplyOneLane, narrowWideFloat } from "./old-llvm.ts";
 
 type Binary = `Create${`${"" | "F"}${"Add" | "Sub" | "Mul"}` | `${"F" | "U" | "S"}${"Div" | "Rem"}`}`;
 type Bitwise = `Create${"And" | "Or" | "Xor" | "Shl" | "LShr" | "AShr"}`;
@@ -30,8 +30,9 @@ function floating(definition: OpInfo, method: Binary): Rule {
 }
 
 function wrapping(definition: typeof llvm.AddOp, method: Binary | Bitwise): Rule {
-  return rule(definition, ({ overflowFlags: flags }, emitter) => {
-    const result = emitBinary(emitter, method);
+  return rule(definition, ({ lhs, rhs, overflowFlags: flags }, emitter) => {
+    const product = method === "CreateMul" && multiplyOneLane(emitter, emitter.typed(lhs), emitter.typed(rhs));
+    const result = product || emitBinary(emitter, method);
     if (flags.length > 0) emitter.addon.setNoWrap(result, flags.includes("nsw"), flags.includes("nuw"));
     return result;
   });

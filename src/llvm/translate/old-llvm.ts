@@ -62,3 +62,9 @@ export function narrowWideFloat(emitter: Emitter, from: Typed, to: Type): native
     return builder.CreateBitCast(bits, types.of(ir.bf16));
   });
 }
+
+/** A product of vectors with one lane as that of scalars, if it is one: LLVM 18 crashes on taking its high half. */
+export function multiplyOneLane(emitter: Emitter, lhs: Typed, rhs: Typed): native.Value | undefined {
+  if (llvm.laneCount(lhs.type) !== 1 || llvmVersion() !== 18) return undefined;
+  return mapLanes(emitter, lhs.type, [lhs, rhs], ([x, y]) => emitter.builder.CreateMul(x.value, y.value));
+}
