@@ -90,7 +90,6 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
   exports.add("definitions", definitions);
   exports.add("listedFunctions", listedFunctions);
   exports.add("globalsSize", globalsSize);
-  exports.add("detach", [](Napi::Value buffer) { buffer.As<Napi::ArrayBuffer>().Detach(); });
 
   exports.add("pointerType", [](llvm::LLVMContext *context, unsigned addressSpace) {
     return llvm::PointerType::get(*context, addressSpace);

@@ -206,6 +206,4 @@ interface Bridges {
   addEntryPoint(func: llvm.Function, name: string): llvm.Function;
   /** Gives `func` a body that calls the runtime's `memrefCallBack(id, slots)`. */
   defineCallback(func: llvm.Function, id: number): void;
-  /** Empties a buffer and its views, as when the native memory under it is about to go. */
-  detach(buffer: ArrayBufferLike): void;
 }

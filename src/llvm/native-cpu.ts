@@ -75,15 +75,3 @@ export function targetFor({ cpu = "native", features = "" }: CpuOptions = {}): T
   const settings = [base.features, features].flatMap(parseSettings);
   return { ...base, features: settings.join(","), ...vectorUnit(isHost ? settings : [...impliedBy(cpu), ...settings]) };
 }
-
-/** @deprecated Use `targetFor`. */
-export function host() {
-  const { vectorSize, vectorRegisters, l1Size, l2Size, triple } = targetFor();
-  return {
-    triple,
-    vectorSize,
-    vectorRegisterCount: vectorRegisters,
-    cacheLineSize: 64,
-    dataCacheSizes: [l1Size, l2Size],
-  };
-}

@@ -13,8 +13,6 @@ export interface TargetOptions {
   readonly target?: Target;
   /** 3 by default. */
   readonly optLevel?: OptLevel;
-  /** @deprecated Give a `target`. */
-  readonly cpu?: string;
   /** Lets globals add up to more than 2 GiB, at a small cost in reaching them. */
   readonly largeData?: boolean;
 }
@@ -75,7 +73,7 @@ const machines = new Map<string, TargetMachine>();
 
 /** The target machine for these options. */
 export function targetMachine(options: TargetOptions = {}): TargetMachine {
-  const { target = targetFor(options), optLevel = 3, largeData = false } = options;
+  const { target = targetFor(), optLevel = 3, largeData = false } = options;
   if (![0, 1, 2, 3].includes(optLevel)) throw new RangeError(`optLevel must be 0, 1, 2 or 3, but is ${optLevel}`);
   const key = [optLevel, largeData, target.triple, target.cpu, target.features].join(" ");
   const machine = machines.get(key) ?? createTargetMachine(target, optLevel, largeData);

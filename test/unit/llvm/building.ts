@@ -52,7 +52,7 @@ export function newModule() {
     },
     finish,
     jit: (options: TargetOptions & LinkOptions = {}) =>
-      new JitModule(generateCode(finish(), targetMachine(options), "object"), options),
+      new JitModule([generateCode(finish(), targetMachine(options), "object")], options),
   };
 }
 

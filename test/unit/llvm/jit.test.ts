@@ -123,7 +123,7 @@ test("i128 division and f16 conversions find their helpers", () => {
     define(name, type, [type], (x) => b.CreateFPExt(b.CreateFPTrunc(x, b.getHalfTy()), type));
   }
   // This CPU has no instructions for f16, so LLVM calls the runtime.
-  const code = jit({ cpu: "generic" });
+  const code = jit({ target: targetFor({ cpu: "generic" }) });
   const wide = BigUint64Array.of(0n, 6n);
   callable(code, "divide", "void", ["void *", "void *"])(wide, BigUint64Array.of(4n, 0n));
   assert.deepEqual([...wide], [2n ** 63n, 1n]);
