@@ -4,4 +4,4 @@ export {
   dialect,
   type MemorySpace,
   MemorySpaceAttr,
-} from "../../extensions/tt/index.ts";
+} from "./index.ts";

@@ -1,1 +1,0 @@
-export { dialect, type InterfaceVarABI, InterfaceVarABIAttr, StorageClassAttr } from "../../extensions/spirv/index.ts";

@@ -1,1 +1,0 @@
-export { dialect, GetGlobalOperandOp } from "../../extensions/ttir/index.ts";

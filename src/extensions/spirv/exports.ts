@@ -1,0 +1,1 @@
+export { dialect, type InterfaceVarABI, InterfaceVarABIAttr, StorageClassAttr } from "./index.ts";

@@ -1,0 +1,1 @@
+export { dialect, GetGlobalOperandOp } from "./index.ts";
