@@ -15,11 +15,12 @@ function isInvariant(op: Operation, body: Region): boolean {
 function hoistInvariants(loop: Operation): void {
   for (const body of LoopLike.of(loop)?.bodies ?? []) {
     // The queue grows on the way: moving an op may free its users.
-    const queue = body.blocks.flatMap((block) => block.ops);
+    const queue = new Set(body.blocks.flatMap((block) => block.ops));
     for (const op of queue) {
+      queue.delete(op);
       if (op.parentRegion !== body || !isInvariant(op, body)) continue;
       op.moveBefore(loop);
-      for (const user of op.results.flatMap((result) => result.users)) if (user.parentRegion === body) queue.push(user);
+      for (const user of op.results.flatMap((result) => result.users)) if (user.parentRegion === body) queue.add(user);
     }
   }
 }

@@ -2,7 +2,6 @@ import {
   type Block,
   hashKey,
   keysEqual,
-  mixHash,
   type Operation,
   sameElements,
   Trait,
@@ -20,10 +19,16 @@ export class OpEquivalence {
     return number;
   }
 
-  hash(op: Operation): number {
-    const operands = op.operands.map((value) => this.numberOf(value));
-    if (op.hasTrait(Trait.Commutative)) operands.sort((a, b) => a - b);
-    return mixHash(op.info.hashProperties(op), hashKey([op.name, op.attributes, typesOf(op.results), operands]));
+  hash(root: Operation): number {
+    let hash = 0;
+    root.walk((op) => {
+      const numberOf = (value: Value): number =>
+        op !== root && root.contains(value.region?.parentOp) ? -1 : this.numberOf(value);
+      const operands = op.operands.map(numberOf);
+      if (op.hasTrait(Trait.Commutative)) operands.sort((a, b) => a - b);
+      hash = hashKey([op.info.id, op.properties, op.attributes, typesOf(op.results), operands], hash);
+    });
+    return hash;
   }
 
   /** `twins` pairs the values defined inside `a` with those inside `b`. */

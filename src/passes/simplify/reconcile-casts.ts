@@ -22,14 +22,15 @@ function castBefore(op: Operation): Operation | undefined {
   return producer;
 }
 
+/** Each conversion adds one type to a chain of casts. A longer chain is a circle in a graph region, or would take quadratic time. */
+const LONGEST_CHAIN = 100;
+
 /** Gives the users of `cast` the values of the same types from which a chain of casts leads to it, if there are any. */
 function bypass(cast: Operation): void {
-  // In a graph region the chain may be a circle. Then a second walker, at half the pace, is caught up with.
   let link: Operation | undefined = cast;
-  for (let behind: Operation | undefined = cast, steps = 0; !takesWhatIsGiven(link, cast); steps++) {
+  for (let steps = 0; !takesWhatIsGiven(link, cast); steps++) {
     link = castBefore(link);
-    if (!link || link === behind) return;
-    if (behind && steps % 2 === 1) behind = castBefore(behind);
+    if (!link || steps === LONGEST_CHAIN) return;
   }
   const { operands } = link;
   for (let i = 0; i < operands.length; i++) if (operands[i].definingOp === cast) return;

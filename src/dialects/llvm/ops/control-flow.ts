@@ -114,7 +114,8 @@ export const SwitchOp = defineOp("llvm.switch", {
   verify: (op) => verifyCases(op, op.value.type) ?? checkWeights(op.branch_weights, op.caseDestinations.length + 1),
 });
 
-BranchLike.implement(SwitchOp, switchModel);
+// As in MLIR, its operands may have any type, but only LLVM's can be translated.
+BranchLike.implement(SwitchOp, (op) => ({ ...switchModel(op), carries: llvmType.test }));
 
 export const UnreachableOp = defineOp("llvm.unreachable", {
   summary: "Promises that the program never gets here.",

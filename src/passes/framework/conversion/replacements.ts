@@ -62,9 +62,15 @@ export class Replacements {
 
   /** The last value that `value` was replaced with one to one, and if `sameType` is set, without a change of type. */
   follow(value: Value, sameType = false): Value {
-    for (;;) {
+    const first = value;
+    let isAlike = true;
+    for (let steps = 0; ; steps++) {
       const next = this.replaced.get(value);
-      if (next?.length !== 1 || (sameType && next[0].type !== value.type)) return value;
+      if (next?.length !== 1) return value;
+      isAlike &&= next[0].type === value.type;
+      if (!isAlike && sameType) return value;
+      // Folds make long chains, which are cut short for the next time.
+      if (isAlike && steps > 0) this.replaced.set(first, next);
       value = next[0];
     }
   }

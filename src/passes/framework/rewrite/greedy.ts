@@ -37,7 +37,7 @@ export interface GreedyOptions {
 class Worklist {
   private readonly stack: (Operation | undefined)[] = [];
 
-  private has(op: Operation): boolean {
+  has(op: Operation): boolean {
     return op.worklistPosition < this.stack.length && this.stack[op.worklistPosition] === op;
   }
 
@@ -73,6 +73,14 @@ function isNearlyUnused(value: Value, user: Operation): boolean {
   return true;
 }
 
+/** Moving fewer uses than this costs too little to care about. */
+const MANY_USES = 256;
+
+function hasManyUses({ firstUse }: Value): boolean {
+  for (let use = firstUse, count = 0; use; use = use.next) if (++count === MANY_USES) return true;
+  return false;
+}
+
 /** In a graph region an op may use its own result. A pattern would replace that result with itself, for ever. */
 function feedsItself(op: Operation): boolean {
   if (!op.firstResult || hasDominance(op.parentRegion)) return false;
@@ -82,6 +90,7 @@ function feedsItself(op: Operation): boolean {
 /** Revisits whatever a change may have affected. The order of visits is MLIR's, because it shows in the result. */
 class GreedyDriver extends Rewriter {
   private worklist = new Worklist();
+  private readonly promoted = new Set<Operation>();
 
   constructor(
     private readonly scope: Region,
@@ -154,6 +163,7 @@ class GreedyDriver extends Rewriter {
         changed = true;
         continue;
       }
+      if (this.waitsForProducer(op)) continue;
       if (fold && this.fold(op)) changed = true;
       if (op.block && this.patterns.apply(op, this)) {
         changed = true;
@@ -161,6 +171,23 @@ class GreedyDriver extends Rewriter {
       }
     }
     return changed;
+  }
+
+  /**
+   * Going up a chain of ops that each fold to their operand would move the uses of all to every link in turn. So an op
+   * with many uses lets a like producer go first.
+   */
+  private waitsForProducer(op: Operation): boolean {
+    if (!op.firstResult || !op.firstOperand || !hasManyUses(op.firstResult)) return false;
+    const producer = op.operands
+      .map(({ definingOp }) => definingOp)
+      .find((other) => other?.info === op.info && this.worklist.has(other) && !this.promoted.has(other));
+    if (!producer) return false;
+    this.promoted.add(producer);
+    this.worklist.remove(producer);
+    this.worklist.push(op);
+    this.worklist.push(producer);
+    return true;
   }
 
   private fold(op: Operation): boolean {

@@ -1,6 +1,5 @@
 import {
   type Block,
-  type BlockArgument,
   BranchLike,
   hashKey,
   type Key,
@@ -12,52 +11,7 @@ import {
   usesOf,
   type Value,
 } from "../../../ir/index.ts";
-
-/** Removes arguments of a block, and the values that its predecessors pass for them. */
-export function eraseBlockArguments(block: Block, isDead: (argument: BlockArgument) => boolean): void {
-  for (const { owner, index } of usesOf<Block>(block)) {
-    const branch = BranchLike.of(owner);
-    branch?.setOperandsFor(
-      index,
-      branch.operandsFor(index).filter((_, i) => !isDead(block.arguments[i])),
-    );
-  }
-  block.eraseArguments(isDead);
-}
-
-/** What each edge into `block` passes to it; nothing for an op that does not say. */
-export function incomingOperands(block: Block): (readonly Value[])[] {
-  const edges = usesOf<Block>(block);
-  const branches = new Map([...new Set(edges.map(({ owner }) => owner))].map((op) => [op, BranchLike.of(op)]));
-  return edges.map(({ owner, index }) => branches.get(owner)?.operandsFor(index) ?? []);
-}
-
-/** Changing one edge of a switch rewrites all of its operands, so doing that to each edge is quadratic. */
-const MOST_EDGES = 256;
-
-/** Whether we can change what every predecessor passes to `block`. */
-function hasKnownBranches(block: Block): boolean {
-  const isKnown = ({ owner }: Use<Block>): boolean =>
-    BranchLike.isImplementedBy(owner.info) && owner.successorUses.length <= MOST_EDGES;
-  return !block.isEntry && usesOf<Block>(block).every(isKnown);
-}
-
-/** Replaces each argument that gets the same value from every predecessor with that value. */
-export function dropRedundantArguments(region: Region, rewriter: Rewriter): boolean {
-  let changed = false;
-  for (const block of region.blocks.filter(
-    (candidate) => candidate.arguments.length > 0 && hasKnownBranches(candidate),
-  )) {
-    const passed = incomingOperands(block);
-    const isRedundant = ({ index }: BlockArgument): boolean =>
-      passed.length > 0 && passed.every((values) => values[index] === passed[0][index]);
-    const redundant = block.arguments.filter(isRedundant);
-    for (const argument of redundant) rewriter.replaceAllUses(argument, passed[0][argument.index]);
-    if (redundant.length > 0) eraseBlockArguments(block, isRedundant);
-    changed ||= redundant.length > 0;
-  }
-  return changed;
-}
+import { canReceive, hasKnownBranches } from "./block-arguments.ts";
 
 /** A block that might be merged: all that must be the same in its twins, and the uses of outside values, which need not be. */
 interface Candidate {
@@ -86,20 +40,41 @@ function describe(block: Block, blockNumbers: ReadonlyMap<Block, number>): Candi
   return { block, shape: [typesOf(block.arguments), shape], outsideUses };
 }
 
-/** Makes the first block stand for all. Where they use different values, it gets an argument. */
-function merge(twins: readonly Candidate[], rewriter: Rewriter): void {
-  const [leader] = twins;
+/**
+ * Gives the first block an argument wherever the twins use different values, and gives what each must pass for those.
+ * It changes nothing, and gives nothing, if a branch cannot carry such a value or an op cannot take it as an argument.
+ */
+function parameterize(twins: readonly Candidate[]): Value[][] | undefined {
+  const [{ block, outsideUses }] = twins;
+  const choices = outsideUses
+    .map((use, i) => ({ use, values: twins.map((twin) => twin.outsideUses[i].value) }))
+    .filter(({ use, values }) => values.some((value) => value !== use.value));
+  const types = [...new Set(choices.map(({ use }) => use.value.type))];
+  if (!types.every((type) => twins.every((twin) => canReceive(twin.block, type)))) return undefined;
+
+  const oldCount = block.arguments.length;
   const passed = twins.map((): Value[] => []);
-  const argumentFor = new Map<Value[], Value>();
-  for (const [i, use] of leader.outsideUses.entries()) {
-    const values = twins.map((twin) => twin.outsideUses[i].value);
-    if (values.every((value) => value === use.value)) continue;
-    const [, known] = [...argumentFor].find(([earlier]) => earlier.every((value, j) => value === values[j])) ?? [];
-    if (!known) for (const [j, value] of values.entries()) passed[j].push(value);
-    const argument = known ?? leader.block.addArgument(use.value.type, use.owner.loc);
-    argumentFor.set(values, argument);
+  const numbers = new Map(choices.flatMap(({ values }) => values).map((value, i) => [value, i]));
+  const argumentFor = new Map<string, Value>();
+  for (const { use, values } of choices) {
+    const key = values.map((value) => numbers.get(value)).join();
+    if (!argumentFor.has(key)) for (const [j, value] of values.entries()) passed[j].push(value);
+    const argument = argumentFor.get(key) ?? block.addArgument(use.value.type, use.owner.loc);
+    argumentFor.set(key, argument);
     use.set(argument);
   }
+  // An op may need a constant, or an affine symbol.
+  if (block.ops.every((op) => !op.info.hooks.verify?.(op.info.view(op)))) return passed;
+  for (const { use, values } of choices) use.set(values[0]);
+  block.eraseArguments(({ index }) => index >= oldCount);
+  return undefined;
+}
+
+/** Makes the first block stand for all, if it can. */
+function merge(twins: readonly Candidate[], rewriter: Rewriter): boolean {
+  const [leader] = twins;
+  const passed = parameterize(twins);
+  if (!passed) return false;
   for (const [j, { block }] of twins.entries()) {
     for (const edge of usesOf<Block>(block)) {
       const branch = BranchLike.of(edge.owner);
@@ -108,6 +83,7 @@ function merge(twins: readonly Candidate[], rewriter: Rewriter): void {
     }
   }
   for (const { block } of twins.slice(1)) rewriter.eraseBlock(block);
+  return true;
 }
 
 /** Merges blocks that do the same, apart from the outside values that they use. */
@@ -130,9 +106,7 @@ export function mergeIdenticalBlocks(region: Region, rewriter: Rewriter): boolea
     const twins = fresh.filter(({ shape }) => keysEqual(shape, fresh[0].shape));
     const successors = new Set(twins[0]?.block.successors);
     const loops = twins.some(({ block }) => successors.has(block));
-    if (twins.length < 2 || loops) continue;
-    merge(twins, rewriter);
-    changed = true;
+    if (twins.length > 1 && !loops && merge(twins, rewriter)) changed = true;
   }
   return changed;
 }

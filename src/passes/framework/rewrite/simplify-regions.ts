@@ -1,7 +1,6 @@
 import {
   type Block,
   BlockArgument,
-  BranchLike,
   isRemovable,
   isTriviallyDead,
   type Operation,
@@ -11,7 +10,8 @@ import {
   Trait,
   type Value,
 } from "../../../ir/index.ts";
-import { dropRedundantArguments, eraseBlockArguments, incomingOperands, mergeIdenticalBlocks } from "./merge-blocks.ts";
+import { changeableBranch, dropRedundantArguments, eraseBlockArguments, incomingOperands } from "./block-arguments.ts";
+import { mergeIdenticalBlocks } from "./merge-blocks.ts";
 
 /** `normal` erases unreachable blocks and dead block arguments; `aggressive` also merges identical blocks. */
 export type RegionSimplification = "disabled" | "normal" | "aggressive";
@@ -44,7 +44,7 @@ function liveValues(region: Region): Set<Value> {
   const needOperands = (op: Operation): void => {
     if (needed.has(op)) return;
     needed.add(op);
-    const branch = BranchLike.of(op);
+    const branch = changeableBranch(op);
     const forwarded = branch ? op.successorUses.flatMap(({ index }) => branch.operandsFor(index)).length : 0;
     // Every branch has its own operands first, and the forwarded ones after them.
     if (branch) for (const value of op.operands.slice(0, op.operandUses.length - forwarded)) live.add(value);
