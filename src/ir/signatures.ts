@@ -1,12 +1,17 @@
 // A million ops have a few thousand signatures between them, so whatever follows from a signature is worked out once.
-import type { Block } from "./block.ts";
+import { Block } from "./block.ts";
 import type { DictionaryAttr } from "./builtin/attributes.ts";
 import type { OpInfo } from "./declare/op-info.ts";
 import { sameElements } from "./lists.ts";
-import type { Location } from "./location.ts";
+import { type Location, UNKNOWN_LOCATION } from "./location.ts";
 import { NONE, Operation, type Properties } from "./operation.ts";
 import type { Type } from "./type.ts";
 import { mixHash } from "./uniqued.ts";
+import { Value } from "./value.ts";
+
+/** Each level includes those before it. */
+export const Proven = { Nothing: 0, DeclaredRules: 1, TypeHooks: 2, Everything: 3 } as const;
+export type Proven = (typeof Proven)[keyof typeof Proven];
 
 /** An op without its connections: its name, attributes and types, and how many regions and successors it has. */
 export class OpSignature {
@@ -17,12 +22,8 @@ export class OpSignature {
   readonly resultTypes: readonly Type[];
   private readonly regionCount: number;
   private readonly successorCount: number;
-  /** Whether the verifier has found that it meets the op's declared rules. */
-  isValid = false;
-  /** Whether, besides, the op has no rule that looks any further. */
-  isConclusive = false;
-  /** For a branch with no rule of its own, once one has been verified: the types that it passes to each successor. */
-  passedTypes: readonly (readonly Type[])[] | undefined = undefined;
+  /** How much of an op's validity the verifier has found to follow from this signature. */
+  proven: Proven = Proven.Nothing;
 
   constructor(op: Operation) {
     this.info = op.info;
@@ -68,6 +69,16 @@ export class OpSignature {
     op.verifiedAs = this;
     return op;
   }
+
+  /** An op that has this signature, which has no regions, and is connected to nothing. */
+  standIn(): Operation {
+    const op = this.instantiate(
+      UNKNOWN_LOCATION,
+      Array.from({ length: this.successorCount }, () => new Block()),
+    );
+    op.setOperands(this.operandTypes.map((type) => new Value(type, undefined, 0)));
+    return op;
+  }
 }
 
 function hashOf(op: Operation): number {
@@ -85,8 +96,12 @@ const MOST_SIGNATURES = 2 ** 17;
 export class Signatures {
   private readonly byHash = new Map<number, OpSignature>();
 
+  /** Without sharing, every op is read, verified and printed on its own. The fuzzer compares the two ways. */
+  isShared = true;
+
   /** The signature that `op` has now. */
   of(op: Operation): OpSignature {
+    if (!this.isShared) return new OpSignature(op);
     const guess = op.verifiedAs;
     if (guess?.describes(op)) return guess;
     const signature = this.find(op);

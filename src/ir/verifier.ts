@@ -1,19 +1,17 @@
 import type { Block } from "./block.ts";
 import type { DictionaryAttr } from "./builtin/attributes.ts";
-import { isTensorType } from "./builtin/shaped-types.ts";
-import { TENSOR_FAULT } from "./builtin/well-formed.ts";
 import type { Context } from "./context.ts";
 import type { Verdict } from "./declare/declaration.ts";
 import type { AttributeSite } from "./declare/dialect.ts";
 import { BranchLike } from "./declare/interfaces.ts";
-import { checkInvariants, checkPlacement } from "./declare/invariants.ts";
+import { checkInvariants, checkPlacement, checkTypeHooks } from "./declare/invariants.ts";
 import { Trait } from "./declare/traits.ts";
 import { CompileError, count, type Diagnostic, errorAt, noteAt, opError } from "./diagnostics.ts";
 import { Dominance } from "./dominance.ts";
 import { UNKNOWN_LOCATION } from "./location.ts";
 import type { Operation } from "./operation.ts";
 import type { Region } from "./region.ts";
-import type { OpSignature } from "./signatures.ts";
+import { type OpSignature, Proven } from "./signatures.ts";
 import { SymbolTables, symbolNameOf, visibilityOf } from "./symbols.ts";
 import { symbolName } from "./text/strings.ts";
 import type { Type } from "./type.ts";
@@ -59,16 +57,6 @@ function checkSuccessors(op: Operation): Verdict {
   return undefined;
 }
 
-/** Whether `op` is a valid branch, going by what its signature was found to pass. If not, it needs a closer look. */
-function branchesAsKnown({ next, successorUses }: Operation, { passedTypes }: OpSignature, region: Region): boolean {
-  if (next || !passedTypes) return false;
-  for (let i = 0; i < successorUses.length; i++) {
-    const block = successorUses[i].value;
-    if (block.region !== region || !haveTypes(block.arguments, passedTypes[i])) return false;
-  }
-  return true;
-}
-
 const VISIBILITIES = ["public", "private", "nested"];
 
 function checkSymbol(op: Operation): Verdict {
@@ -81,37 +69,36 @@ function checkSymbol(op: Operation): Verdict {
     : undefined;
 }
 
-/** Whether there is nothing to check in an op besides its signature, its operands' availability and any branches. */
-function isSelfContained({ info, attributes, regions }: Operation): boolean {
+/** Whether there is nothing to check in an op besides its signature and its operands' availability. */
+function isSelfContained({ info, attributes, regions, successorUses }: Operation): boolean {
   const { parents, verify, verifySymbolUses } = info.hooks;
-  const hasTies = info.traits & (Trait.Symbol | Trait.IsolatedFromAbove);
-  if (hasTies || parents || verify || verifySymbolUses || regions.length > 0) return false;
+  const hasTies = info.traits & (Trait.Symbol | Trait.IsolatedFromAbove | Trait.Terminator);
+  if (hasTies || parents || verify || verifySymbolUses || regions.length + successorUses.length > 0) return false;
   return attributes.isEmpty || attributes.entries.every(([name]) => !name.includes("."));
 }
 
-function passedTypesOf(op: Operation): Type[][] | undefined {
-  const branch = BranchLike.of(op);
-  return branch && op.successorUses.map(({ index }) => typesOf(branch.operandsFor(index)));
+/** What holds for every op with the signature of `op`, which meets its declared rules. */
+function provenBy(op: Operation, signature: OpSignature): Proven {
+  const { declaration, dialect } = op.info;
+  if (declaration.inferResults || declaration.verifySignature) {
+    const isShared = dialect?.worksBySignature && op.context.signatures.isShared && op.regions.length === 0;
+    if (!isShared || checkTypeHooks(signature.standIn())) return Proven.DeclaredRules;
+  }
+  return isSelfContained(op) ? Proven.Everything : Proven.TypeHooks;
 }
 
-/** Ops that share a signature are checked against it once between them. */
-function checkDeclaredRules(op: Operation, signature: OpSignature): Verdict {
-  if (signature.isValid) return checkPlacement(op);
-  const verdict = checkInvariants(op);
-  // Inference may look into regions.
-  if (verdict || (op.regions.length > 0 && op.info.declaration.inferResults)) return verdict;
-  signature.isValid = true;
-  if (!isSelfContained(op)) return undefined;
-  if (op.successorUses.length > 0) signature.passedTypes = passedTypesOf(op);
-  else signature.isConclusive = !op.hasTrait(Trait.Terminator);
-  return undefined;
+function checkDeclaration(op: Operation, signature: OpSignature): Verdict {
+  const verdict = signature.proven ? checkPlacement(op) : checkInvariants(op);
+  if (verdict) return verdict;
+  signature.proven ||= provenBy(op, signature);
+  return signature.proven < Proven.TypeHooks ? checkTypeHooks(op) : undefined;
 }
 
 function checkOp(op: Operation, signature: OpSignature, context: Context): Verdict {
   const { info } = op;
   const verdict =
     (op.attributes === context.emptyDictionary ? undefined : checkDialectAttributes(op.attributes, { on: "op", op })) ??
-    (info.isRegistered ? checkDeclaredRules(op, signature) : undefined) ??
+    (info.isRegistered ? checkDeclaration(op, signature) : undefined) ??
     (op.next && op.hasTrait(Trait.Terminator) ? "must end its block" : undefined) ??
     (op.hasTrait(Trait.Symbol) ? checkSymbol(op) : undefined) ??
     info.hooks.verify?.(info.view(op));
@@ -126,11 +113,6 @@ function checkTerminator(block: Block, region: Region, parent: Operation): Verdi
   if (expected && block.last.info !== expected && block.last.successorUses.length === 0)
     return `needs its regions to end in '${expected.name}', not '${block.last.name}'`;
   return block.terminator ? undefined : opError(block.last, "ends its block, but is not a terminator");
-}
-
-/** Few ops verify on tensors, so a tensor is the likeliest cause of a fault in an op that has one. */
-function withWayOut({ operands, results }: Operation, fault: string): string {
-  return typesOf([...operands, ...results]).some(isTensorType) ? `${fault}: ${TENSOR_FAULT}` : fault;
 }
 
 function definitionNote(value: Value): Diagnostic {
@@ -168,7 +150,7 @@ class Verifier {
   }
 
   private passes(op: Operation, verdict: Verdict): boolean {
-    if (verdict) this.faults.push(typeof verdict === "string" ? opError(op, withWayOut(op, verdict)) : verdict);
+    if (verdict) this.faults.push(typeof verdict === "string" ? opError(op, verdict) : verdict);
     return !verdict;
   }
 
@@ -203,7 +185,7 @@ class Verifier {
       block.ensureOrdered();
       for (let op = block.first; op; op = op.next) {
         const signature = signatures.of(op);
-        if (!signature.isConclusive && !branchesAsKnown(op, signature, region)) {
+        if (signature.proven !== Proven.Everything) {
           if (op.hasTrait(Trait.IsolatedFromAbove))
             isValid = new Verifier(op, this.faults, this.symbolUsers).verify(op, signature) && isValid;
           else if (!this.verify(op, signature)) return false;

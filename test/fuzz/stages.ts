@@ -35,11 +35,26 @@ export function isRefusal(error: unknown, input: string | Uint8Array): boolean {
   return !isOursToBlame && !isGarbled && (location.position !== undefined || input.includes("loc("));
 }
 
+/** What comes of reading, verifying and printing an input: its text in both forms, or the error. */
+export function outcomeOf(input: string | Uint8Array, { withCaches }: { withCaches: boolean }): string {
+  const context = newContext();
+  context.signatures.isShared = withCaches;
+  try {
+    const module = readModule(context, input, { fileName: "input" });
+    return print(module, { debugInfo: true }) + print(module, { generic: true });
+  } catch (error) {
+    if (error instanceof CompileError) return error.message;
+    throw error;
+  }
+}
+
 /** Reads an input and runs a random choice of stages on it. `enter` is told which one is running. */
 export function runStages(input: string | Uint8Array, random: Random, enter: (stage: string) => void): Operation {
   const context = newContext();
   const read = (source = input): Operation => readModule(context, source, { fileName: "input" });
   enter(typeof input === "string" ? "read text" : "read bytecode");
+  if (random.oneIn(3) && outcomeOf(input, { withCaches: true }) !== outcomeOf(input, { withCaches: false }))
+    throw new Error("the caches change the outcome");
   const module = read();
 
   enter("print");

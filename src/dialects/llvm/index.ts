@@ -23,6 +23,7 @@ export * from "./types.ts";
 
 /** LLVM's instructions, types and intrinsics: where every lowering ends. */
 export const dialect: Dialect = defineDialect("llvm", {
+  worksBySignature: true,
   ops: [ops],
   folds,
   materializeConstant,

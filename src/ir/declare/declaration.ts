@@ -110,7 +110,7 @@ export interface Behavior<S extends Signature> {
   /** The types of all results, for those marked `inferred`; or what is wrong. */
   inferResults?(op: Inputs<S>): readonly Type[] | string;
 
-  /** Like `verify`, and before it, but may look at nothing besides the op's attributes and types. Like ops share the answer. */
+  /** Like `verify`, and before it, for a rule about attributes and types alone. See a dialect's `worksBySignature`. */
   verifySignature?(op: View<S>): Verdict;
   /** Runs once the parts have been checked against their rules, before the ops inside are. */
   verify?(op: View<S>): Verdict;

@@ -24,6 +24,11 @@ export interface DialectDeclaration {
   readonly attributes?: readonly ParsedKind<Attribute>[];
   /** Whether the real dialect has more members than these. The others then count as unregistered, not as mistakes. */
   readonly isPartial?: boolean;
+  /**
+   * Declares that the ops' `verifySignature`, `inferResults` and directives need only attributes and types. The verifier
+   * then gives them a stand-in that has nothing else, once for all like ops.
+   */
+  readonly worksBySignature?: boolean;
   readonly folds?: readonly Fold[];
   /** What `--canonicalize` applies, besides the folds. */
   readonly canonicalizations?: readonly RewritePattern[];

@@ -165,7 +165,7 @@ export function checkPlacement(op: Operation): Verdict {
   return (op.regions.length > 0 ? checkRegions(op) : undefined) ?? checkParent(op);
 }
 
-/** Says which of its declared rules `op` breaks, if any. */
+/** Says which of its declared rules `op` breaks, if any. Apart from its placement, they see only its signature. */
 export function checkInvariants(op: Operation): Verdict {
   const { info } = op;
   return (
@@ -175,8 +175,11 @@ export function checkInvariants(op: Operation): Verdict {
     checkInputs(op) ??
     checkResults(op) ??
     checkLinks(op, info.operands.fields) ??
-    checkLinks(op, info.results.fields) ??
-    checkInference(op) ??
-    info.declaration.verifySignature?.(info.view(op))
+    checkLinks(op, info.results.fields)
   );
+}
+
+/** Runs the declaration's own code for types and attributes, which is given the whole op. */
+export function checkTypeHooks(op: Operation): Verdict {
+  return checkInference(op) ?? op.info.declaration.verifySignature?.(op.info.view(op));
 }

@@ -1,9 +1,7 @@
 import type { Attribute } from "../attribute.ts";
 import { DictionaryAttr, type DistinctAttr, type NamedAttribute } from "../builtin/attributes.ts";
 import { Resource } from "../builtin/resources.ts";
-import { isTensorType } from "../builtin/shaped-types.ts";
 import type { IndexType, IntegerType } from "../builtin/types.ts";
-import { TENSOR_FAULT } from "../builtin/well-formed.ts";
 import type { Context } from "../context.ts";
 import type { TypeRule } from "../declare/type-rules.ts";
 import type { SourceFile } from "../location.ts";
@@ -50,9 +48,7 @@ export class AttributeParser extends Scanner {
   typeThatIs<T extends Type>(rule: Pick<TypeRule<T>, "test" | "description">): T {
     const start = this.offset;
     const type = this.type();
-    if (rule.test(type)) return type;
-    const wayOut = isTensorType(type) ? `: ${TENSOR_FAULT}` : "";
-    return this.fail(`expected ${rule.description}, but found ${type}${wayOut}`, start);
+    return rule.test(type) ? type : this.fail(`expected ${rule.description}, but found ${type}`, start);
   }
 
   /** `: type` */

@@ -5,6 +5,7 @@ export const RETURN = 0x0d;
 export const QUOTE = 0x22;
 export const HASH = 0x23;
 export const PERCENT = 0x25;
+export const OPEN_PAREN = 0x28;
 export const MINUS = 0x2d;
 export const DOT = 0x2e;
 export const SLASH = 0x2f;
@@ -13,6 +14,7 @@ export const LESS = 0x3c;
 export const GREATER = 0x3e;
 export const BACKSLASH = 0x5c;
 export const CARET = 0x5e;
+export const LETTER_L = 0x6c;
 export const CLOSE_BRACE = 0x7d;
 /** Stands for each character outside ASCII, and for the end of the text. It is in no class. */
 export const OTHER = 0x7f;

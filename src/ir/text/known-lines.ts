@@ -9,14 +9,15 @@ import { NONE, type Operation } from "../operation.ts";
 import type { OpSignature, Signatures } from "../signatures.ts";
 import type { Type } from "../type.ts";
 import type { Use, Value } from "../value.ts";
-import { CARET, NEWLINE, OTHER, PERCENT, SLASH } from "./characters.ts";
+import { CARET, NEWLINE, OPEN_PAREN, OTHER, PERCENT, SLASH } from "./characters.ts";
 import type { Scanner } from "./scanner.ts";
 import type { Scopes } from "./scopes.ts";
 
 const BLANK = 0x20;
+const LOCATION = " loc(";
 /** The characters that may start a name or end a line. One look-up passes over all others, where tests would mispredict. */
 const IS_MARK = new Uint8Array(128);
-for (const character of [NEWLINE, PERCENT, SLASH, CARET, OTHER]) IS_MARK[character] = 1;
+for (const character of [NEWLINE, PERCENT, SLASH, CARET, OPEN_PAREN, OTHER]) IS_MARK[character] = 1;
 
 /** A longer line is hardly repeated, and may hold any number of ops. */
 const LONGEST_LINE = 400;
@@ -36,7 +37,13 @@ interface KnownLine {
   readonly dialect: string | undefined;
 }
 
-/** The ops that fill the rest of a line, by its text. */
+/** Whether a format makes the same op of the same text, wherever it stands. */
+export function followsFromText({ info: { declaration, dialect }, regions, context }: Operation): boolean {
+  const hasOwnCode = declaration.directives || declaration.inferResults;
+  return regions.length === 0 && context.signatures.isShared && (!hasOwnCode || dialect?.worksBySignature === true);
+}
+
+/** The ops that fill the rest of a line up to any location, by its text. */
 export class KnownLines {
   private readonly byHash = new Map<number, KnownLine>();
   /**
@@ -125,7 +132,11 @@ export class KnownLines {
       if (character === NEWLINE || (character === SLASH && codes[at + 1] === SLASH)) break;
       // Unlike characters outside ASCII have one code.
       if (character === OTHER) return;
-      if (character === SLASH) continue;
+      if (character === OPEN_PAREN && scanner.text.startsWith(LOCATION, at + 1 - LOCATION.length)) {
+        at -= LOCATION.length - 1;
+        break;
+      }
+      if (character === SLASH || character === OPEN_PAREN) continue;
       const end = scanner.endOfName(at + 1);
       if (end === at + 1) return;
       bounds[++count] = at + 1;

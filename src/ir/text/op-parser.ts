@@ -12,9 +12,9 @@ import { Region } from "../region.ts";
 import type { Type } from "../type.ts";
 import type { Value } from "../value.ts";
 import { AttributeParser } from "./attribute-parser.ts";
-import { CARET, CLOSE_BRACE, HASH, PERCENT, QUOTE } from "./characters.ts";
+import { CARET, CLOSE_BRACE, HASH, LETTER_L, PERCENT, QUOTE } from "./characters.ts";
 import { syntaxOf } from "./format/syntax.ts";
-import { KnownLines } from "./known-lines.ts";
+import { followsFromText, KnownLines } from "./known-lines.ts";
 import { parseLocation } from "./parse-location.ts";
 import { Scopes, type ValueName } from "./scopes.ts";
 import { unknownOpMessage } from "./unknown-names.ts";
@@ -50,13 +50,15 @@ export class OpParser extends AttributeParser {
   hasAwaitedLocations = false;
   /** Where the name of the op that is being read starts. */
   opOffset = 0;
+  /** Where an operand was last looked for. */
+  private operandOffset = -1;
   private defaultDialect: string | undefined = "builtin";
   private readonly knownOps = new Map<string, OpInfo | undefined>();
   private readonly knownLines = new KnownLines(this, this.scopes, this.context.signatures);
 
   /** `%name` or `%name#1` */
   operand(): ValueName {
-    const { offset } = this;
+    const offset = (this.operandOffset = this.offset);
     const name = this.prefixedName("%", "a value such as %0");
     if (this.codes[this.offset] !== HASH) return { name, index: 0, offset };
     const index = Number(this.prefixedName("#", "a result number").slice(1));
@@ -65,7 +67,18 @@ export class OpParser extends AttributeParser {
 
   /** Any number of operands with commas between them. */
   operands(): ValueName[] {
+    this.operandOffset = this.offset;
     return this.at("%") ? this.commaSeparated(() => this.operand()) : [];
+  }
+
+  override expected(what: string, isWord = false): never {
+    const { text, offset } = this;
+    if (offset !== this.operandOffset || !this.atNumber()) return super.expected(what, isWord);
+    const isIndex = text.lastIndexOf("[", offset) > text.lastIndexOf("]", offset);
+    const example = isIndex ? "'%c0 = arith.constant 0 : index'" : "'%one = arith.constant 1 : i32'";
+    return this.fail(
+      `an ${isIndex ? "index" : "operand"} must be a value, not a number; define one first, as in ${example}`,
+    );
   }
 
   /** The value that an operand names, now that its type is known. */
@@ -139,12 +152,16 @@ export class OpParser extends AttributeParser {
   /** `loc(...)`, if that is next. */
   trailingLocation(): Location | undefined {
     if (!this.accept("loc")) return undefined;
-    return this.enclosed("()", () => {
-      const { offset } = this;
-      if (!this.at("#")) return parseLocation(this);
-      this.hasAwaitedLocations = true;
-      return new AwaitedLocation(this.prefixedName("#", "an alias"), offset);
-    });
+    this.expect("(");
+    const location = this.at("#") ? this.aliasedLocation() : parseLocation(this);
+    this.expect(")");
+    return location;
+  }
+
+  private aliasedLocation(): Location {
+    const { offset } = this;
+    this.hasAwaitedLocations = true;
+    return new AwaitedLocation(this.prefixedName("#", "an alias"), offset);
   }
 
   /** `^name` */
@@ -205,8 +222,8 @@ export class OpParser extends AttributeParser {
     if (!op) {
       op = codes[this.offset] === QUOTE ? this.genericOp(loc) : this.customOp(loc);
       this.defaultDialect = defaultDialect;
-      op.loc = this.trailingLocation() ?? op.loc;
     }
+    if (codes[this.offset] === LETTER_L) op.loc = this.trailingLocation() ?? op.loc;
     if (groups.length > 0) this.nameResults(op, groups, start);
     return op;
   }
@@ -250,8 +267,7 @@ export class OpParser extends AttributeParser {
     const syntax = syntaxOf(info) ?? this.failOp("has only the generic form, with its name in quotes");
     this.defaultDialect = info.hooks.defaultDialect;
     const op = buildOp(info, context, loc, syntax.parse(this));
-    // A format makes the same op of the same text, wherever it stands.
-    if (syntax.isFormat && op.regions.length === 0)
+    if (syntax.isFormat && followsFromText(op))
       this.knownLines.learn(op, opOffset, isQualified ? undefined : defaultDialect);
     return op;
   }

@@ -10,8 +10,9 @@ import { Type } from "../type.ts";
 import { type BlockArgument, typesOf, Value } from "../value.ts";
 import { type OpSyntax, syntaxOf } from "./format/syntax.ts";
 import { type Formatter, InPlaceFormatter } from "./formatter.ts";
+import { fillGap, flattened, type Gap, Stencil } from "./stencil.ts";
 import { quote } from "./strings.ts";
-import { formatResultNames, numbering } from "./value-names.ts";
+import { formatResultNames, labelOf } from "./value-names.ts";
 
 /** What `OpPrinter.print` takes between its texts. A list is written with commas. */
 export type Printable = string | number | bigint | Value | Type | Attribute | Block | readonly Printable[];
@@ -35,34 +36,14 @@ export interface PrintStyle {
 /** Writes some part of an op. */
 export type PrintStep = (op: Operation, printer: OpPrinter) => void;
 
-/**
- * How the ops of one signature are written: the texts that they share, and between those, what they do not. A number is
- * the position of an operand, or if it is negative, the complement of a successor's.
- */
-type Stencil = (string | number | PrintStep)[];
-
 /** A large module is cut into texts of about this length, so that it is never millions of pieces at once. */
 const CHUNK_LENGTH = 2 ** 15;
-
-/** V8 keeps a string that was added to as a tree of its pieces, until something searches it. */
-function flattened(text: string): string {
-  /^/.test(text);
-  return text;
-}
 
 const lineBreaks: string[] = [];
 
 /** A line break with one more step of indentation. */
 function lineBreakAfter({ length }: string): string {
   return (lineBreaks[length >> 1] ??= "\n".padEnd(length + 2));
-}
-
-const numberedLabel = numbering("^bb");
-const labelOf = (block: Block): string => numberedLabel(block.printedNumber);
-
-/** See `Stencil`. */
-function nameOfPart(op: Operation, part: number): string {
-  return part >= 0 ? op.operand(part).printedName : labelOf(op.successorUses[~part].value);
 }
 
 /** The comment after a block's label. */
@@ -81,9 +62,8 @@ export class OpPrinter {
   private lineBreak = "\n";
   private defaultDialect: string | undefined = "builtin";
   private readonly stencils = new Map<OpSignature, Stencil>();
-  /** The stencil that is being made. Meanwhile `text` has only what the stencil lacks, and this has all before that. */
-  private stencil: Stencil | undefined = undefined;
-  private beforeText = "";
+  /** The stencil that is being made, and all that was written before the `text` that it lacks. */
+  private draft: { readonly stencil: Stencil; written: string } | undefined = undefined;
 
   constructor(
     readonly formatter: Formatter,
@@ -116,7 +96,7 @@ export class OpPrinter {
   /** Starts a new line at the current indentation. */
   newline(): void {
     // The next such op may stand at another depth.
-    if (this.stencil) this.endStencil();
+    if (this.draft) this.endDraft();
     if (this.text.length >= CHUNK_LENGTH) this.flush();
     this.text += this.lineBreak;
   }
@@ -246,54 +226,33 @@ export class OpPrinter {
   private withStencil(op: Operation, syntax: OpSyntax): void {
     const signature = op.context.signatures.of(op);
     const stencil = this.stencils.get(signature);
-    if (stencil) this.fill(stencil, op);
+    if (stencil) stencil.fill(op, this);
     else this.makeStencil(op, signature, syntax);
   }
 
-  private fill(stencil: Stencil, op: Operation): void {
-    for (let i = 0; i < stencil.length; i++) {
-      const part = stencil[i];
-      if (typeof part === "string") this.text += part;
-      else if (typeof part === "number") this.text += nameOfPart(op, part);
-      else part(op, this);
-    }
-  }
-
   private makeStencil(op: Operation, signature: OpSignature, syntax: OpSyntax): void {
-    const stencil: Stencil = [];
-    this.stencil = stencil;
-    this.beforeText = this.text;
+    const draft = (this.draft = { stencil: new Stencil(), written: this.text });
     this.text = "";
     syntax.print(op, this);
-    if (!this.stencil) return;
-    this.extendStencil(stencil);
-    this.endStencil();
-    this.stencils.set(signature, stencil.slice());
+    if (this.draft) this.stencils.set(signature, draft.stencil);
+    this.endDraft();
   }
 
-  private extendStencil(stencil: Stencil): void {
-    if (this.text !== "") stencil.push(flattened(this.text));
-    this.setAside();
-  }
-
-  private setAside(): void {
-    this.beforeText += this.text;
-    this.text = "";
-  }
-
-  private endStencil(): void {
-    this.text = this.beforeText + this.text;
-    this.beforeText = "";
-    this.stencil = undefined;
+  private endDraft(): void {
+    this.draft?.stencil.addText(this.text);
+    this.text = (this.draft?.written ?? "") + this.text;
+    this.draft = undefined;
   }
 
   /** For formats: writes what does not follow from the op's signature, as the name of a value does not. */
-  varying(op: Operation, part: PrintStep | number): void {
-    if (this.stencil) this.extendStencil(this.stencil);
-    this.stencil?.push(part);
-    if (typeof part === "number") this.text += nameOfPart(op, part);
-    else part(op, this);
-    if (this.stencil) this.setAside();
+  varying(op: Operation, gap: Gap): void {
+    const { draft } = this;
+    this.endDraft();
+    fillGap(gap, op, this);
+    if (!draft) return;
+    draft.stencil.addGap(gap);
+    this.draft = Object.assign(draft, { written: this.text });
+    this.text = "";
   }
 
   private genericOp(op: Operation): void {

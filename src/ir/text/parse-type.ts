@@ -154,6 +154,6 @@ export function parseType(parser: AttributeParser): Type {
     return known;
   }
   const type = parser.nested(() => parseUnknownType(parser));
-  if (parser.previousEnd === end) parser.knownTypes.set(spelling, type);
+  if (parser.previousEnd === end && parser.context.signatures.isShared) parser.knownTypes.set(spelling, type);
   return type;
 }

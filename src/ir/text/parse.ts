@@ -34,9 +34,9 @@ function resolveLocations(parser: OpParser, body: Region): void {
   };
   body.walk((op) => {
     op.loc = resolve(op.loc);
-    for (const block of op.regions.flatMap((region) => region.blocks)) {
-      for (const argument of block.arguments) argument.loc = resolve(argument.loc);
-    }
+    for (const region of op.regions)
+      for (let block = region.first; block; block = block.next)
+        for (const argument of block.arguments) argument.loc = resolve(argument.loc);
   });
 }
 

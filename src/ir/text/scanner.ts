@@ -14,6 +14,7 @@ import {
   LETTER,
   MINUS,
   NEWLINE,
+  OPEN_PAREN,
   PERCENT,
   QUOTE,
   RETURN,
@@ -75,7 +76,7 @@ export class Scanner {
   }
 
   /**
-   * Sorts the tokens that can start an op or end a block into kinds that no op's syntax tells apart, and gives the kind of
+   * Sorts the tokens that can start an op or its location, or end a block, into kinds that no op's syntax tells apart, and gives the kind of
    * the one after `end`. A word without a dot has no kind, because it might be a keyword.
    */
   kindOfTokenAfter(end: number): string | undefined {
@@ -83,6 +84,7 @@ export class Scanner {
     const start = this.startOfToken(end);
     if (codes[start] === PERCENT || codes[start] === CARET || codes[start] === CLOSE_BRACE) return this.text[start];
     const next = this.endOfRun(LETTER, start);
+    if (codes[next] === OPEN_PAREN && this.word(start, next) === "loc") return "location";
     return next > start && codes[next] === DOT ? "dialect.op" : undefined;
   }
 

@@ -1,3 +1,4 @@
+import type { Block } from "../block.ts";
 import { Trait } from "../declare/traits.ts";
 import type { Operation } from "../operation.ts";
 import type { Region } from "../region.ts";
@@ -8,7 +9,7 @@ import { bytesToHex, stringToBytes } from "./strings.ts";
 const SHARED_NUMBERS = 4096;
 
 /** Gives `prefix` and a number as one string. */
-export function numbering(prefix: string): (number: number) => string {
+function numbering(prefix: string): (number: number) => string {
   const shared: string[] = [];
   return (number) => {
     if (number < 0 || number >= SHARED_NUMBERS) return prefix + number;
@@ -19,6 +20,12 @@ export function numbering(prefix: string): (number: number) => string {
 
 const numbered = numbering("%");
 const numberedArgument = numbering("arg");
+const numberedLabel = numbering("^bb");
+
+/** What a block is called, once its region has been named. */
+export function labelOf(block: Block): string {
+  return numberedLabel(block.printedNumber);
+}
 
 function sanitize(name: string): string {
   if (/^[A-Za-z_][\w$.-]*$/.test(name)) return name;

@@ -1,24 +1,15 @@
 import {
-  ArrayAttr,
-  type Attribute,
   CompileError,
-  DictionaryAttr,
   type Operation,
   opError,
   SKIP,
-  SymbolRefAttr,
   SymbolTables,
   symbolNameOf,
   Trait,
   visibilityOf,
 } from "../../ir/index.ts";
+import { symbolsNamedBy } from "../analysis/calls.ts";
 import { definePass } from "../framework/pass.ts";
-
-function referencesIn(attribute: Attribute | undefined): SymbolRefAttr[] {
-  if (attribute instanceof ArrayAttr) return attribute.elements.flatMap(referencesIn);
-  if (attribute instanceof DictionaryAttr) return attribute.entries.flatMap(([, value]) => referencesIn(value));
-  return attribute instanceof SymbolRefAttr ? [attribute] : [];
-}
 
 const isSymbol = (op: Operation): boolean => op.hasTrait(Trait.Symbol) && symbolNameOf(op) !== undefined;
 
@@ -35,7 +26,7 @@ function markLive(table: Operation, isHidden: boolean, live: Set<Operation>, sym
   });
   for (let owner = pending.pop(); owner; owner = pending.pop()) {
     owner.walk((op) => {
-      for (const { path } of [...op.properties, op.attributes].flatMap(referencesIn)) {
+      for (const { path } of symbolsNamedBy(op)) {
         for (const length of path.keys())
           reach(symbols.lookup(op.parentOp ?? table, path[0], ...path.slice(1, length + 1)));
       }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { Context, parseModule, print, standardDialects } from "../../../src/index.ts";
+import { Context, parseModule, print, standardDialects } from "../../../src/core.ts";
+import { outcomeOf } from "../../fuzz/stages.ts";
 
 const parse = (text) => parseModule(new Context({ dialects: standardDialects }), text);
 const inFunction = (lines) =>
@@ -14,9 +15,6 @@ const inFunction = (lines) =>
     "}",
   ].join("\n");
 
-/** The same lines, each with its own number of spaces after the op's name, so that none repeats another. */
-const madeUnique = (lines) => lines.map((line, i) => line.replace(/\w\.[\w.]+/, (name) => name + " ".repeat(i + 1)));
-
 const integer = fc.constantFrom("%a", "%b", "%c", "%pair#0", "%pair#1");
 const index = fc.constantFrom("%i", "%j");
 const anyLine = fc.oneof(
@@ -28,18 +26,20 @@ const anyLine = fc.oneof(
   integer.map((a) => `= llvm.getelementptr %p[${a}, 1] : (!llvm.ptr, i64) -> !llvm.ptr, !llvm.array<2 x f32>`),
   fc.tuple(integer, integer).map(([a, b]) => `= arith.addi ${a}, %c {note = "${b} // ^bb"} : i64`),
   fc.constantFrom("= llvm.mlir.constant(1 : i64) : i64", "= llvm.mlir.constant(1 : i64)\n: i64"),
+  integer.map((a) => `= llvm.add ${a}, %c {note = "at loc(x)", at = loc("h":5:6)} : i64`),
   fc.constantFrom("= arith.constant 1", "= arith.constant 1\n: i32", "= arith.constant 1\r"),
 );
 
-test("a repeated line gives the op that it gives on its own, and prints as that does", () => {
+const ending = fc.constantFrom("", "", " loc(#here)", ' loc("f":1:2)', "\nloc(unknown)", ' // loc("no")');
+
+test("repeated lines read and print as they do without caches", () => {
   fc.assert(
-    fc.property(fc.array(anyLine, { minLength: 10, maxLength: 40 }), (ops) => {
-      const lines = ops.map((op, i) => (op.startsWith("=") ? `%v${i} ${op}` : op));
-      const [repeated, unique] = [lines, madeUnique(lines)].map((each) => parse(inFunction(each)));
-      assert.equal(print(repeated, { generic: true }), print(unique, { generic: true }));
-      const printed = print(repeated);
-      const body = repeated.regions[0].entry.first.regions[0].entry;
-      for (const op of body.ops.slice(0, -1)) assert.ok(printed.includes(`${print(op)}\n`), print(op));
+    fc.property(fc.array(fc.tuple(anyLine, ending), { minLength: 10, maxLength: 40 }), (ops) => {
+      const lines = ops.map(([op, end], i) => (op.startsWith("=") ? `%v${i} ` : "") + op + end);
+      const text = `${inFunction(lines)}\n#here = loc("g":3:4)`;
+      const outcome = outcomeOf(text, { withCaches: true });
+      assert.match(outcome, /func.func @f/);
+      assert.equal(outcome, outcomeOf(text, { withCaches: false }));
     }),
     { seed: 1, numRuns: 200, includeErrorInReport: true },
   );

@@ -1,7 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { standardDialects } from "../../../src/driver/standard.ts";
-import { Context, DenseArrayAttr, type Operation, parseModule, verify } from "../../../src/ir/index.ts";
+import {
+  Context,
+  DenseArrayAttr,
+  defineDialect,
+  defineOp,
+  index,
+  inferred,
+  type Operation,
+  parseModule,
+  verify,
+} from "../../../src/ir/index.ts";
 
 const SOURCE = `
 llvm.func @f(%pair: !llvm.struct<(i64, f32)>, %n: i64, %x: f32) {
@@ -26,4 +36,28 @@ for (const [part, [damage, complaint]] of Object.entries(DAMAGE)) {
     assert.throws(() => verify(module), complaint);
     assert.throws(() => verify(module), complaint);
   });
+}
+
+const needsConstant = ({ at }) => (at.definingOp?.name === "arith.constant" ? undefined : "needs a constant");
+const HOOKS = {
+  verifySignature: needsConstant,
+  inferResults: (op) => needsConstant(op) ?? [op.at.type],
+};
+
+for (const [name, hook] of Object.entries(HOOKS)) {
+  for (const worksBySignature of [false, true]) {
+    test(`${name} refuses an op after a like one has passed${worksBySignature ? ", whatever its dialect declares" : ""}`, () => {
+      const parts = { operands: { at: index }, results: { out: inferred(index) }, format: "$at attr-dict" };
+      const own = defineDialect("own", { ops: [defineOp("own.pick", { ...parts, [name]: hook })], worksBySignature });
+      const text = `func.func @f(%i: index) {
+        %c = arith.constant 0 : index
+        %a = own.pick %c
+        %b = own.pick %i
+        %d = own.pick %c
+        return
+      }`;
+      const context = new Context({ dialects: [...standardDialects, own] });
+      assert.throws(() => parseModule(context, text), /4:14: error: 'own.pick' needs a constant/);
+    });
+  }
 }
