@@ -1,3 +1,4 @@
+import * as math from "../../dialects/math/index.ts";
 import { CompileError, opError } from "../../ir/index.ts";
 import { booleanOption, choiceOption, IGNORED, integerOption, listOption, stringOption } from "../framework/options.ts";
 import { definePass } from "../framework/pass.ts";
@@ -13,11 +14,14 @@ export const canonicalize = definePass("canonicalize", {
     maxIterations: integerOption("How many times to go over the IR at most; -1 for no limit.", 10),
     maxNumRewrites: integerOption("How many patterns to apply in one iteration at most; -1 for no limit.", -1),
     testConvergence: booleanOption("Fail if the IR is still changing at the end."),
+    exact: booleanOption("Leave library functions of constants, whose last bit only the running program knows."),
     disablePatterns: listOption(stringOption(IGNORED)),
     enablePatterns: listOption(stringOption(IGNORED)),
   },
   run(op, options) {
-    const patterns = op.context.dialects.flatMap((dialect) => dialect.canonicalizations ?? []);
+    const patterns = op.context.dialects
+      .flatMap((dialect) => dialect.canonicalizations ?? [])
+      .filter((pattern) => !options.exact || !math.estimates.includes(pattern));
     const converged = applyPatternsGreedily(op, patterns, {
       topDown: options.topDown,
       regionSimplification: options.regionSimplify,
