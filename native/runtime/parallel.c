@@ -1,10 +1,13 @@
-// Shares the iterations of a loop among OpenMP's threads. src/passes/optimize/threads/outline.ts is the other side.
+// Shares the iterations of a loop among OpenMP's threads. src/passes/to-llvm/threads/outline.ts is the other side.
 #include "call.h"
 #include "fault.h"
+#include "process.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <time.h>
 
 // Runs the iterations from `begin` up to `end`, which are piece number `piece` of the loop.
@@ -19,6 +22,8 @@ static const uint64_t WORK_PER_THREAD = 16384;
 static struct {
   void (*parallel)(void (*run)(void *), void *data, unsigned threads, unsigned flags);
   int (*defaultThreads)(void), (*threadNumber)(void), (*inParallel)(void);
+  // OpenMP counts cores, but a container may be allowed the time of only a few.
+  int quota;
 } openmp;
 
 // A forked child has none of its parent's threads, and libgomp would wait for them for ever.
@@ -26,8 +31,12 @@ static void stayOnOneThread(void) { openmp.parallel = NULL; }
 
 // Loaded on first use, so that nothing has to link to it, and never unloaded, because its idle threads run its code.
 static void loadOpenMP(void) {
-  void *library = dlopen("libgomp.so.1", RTLD_NOW | RTLD_NODELETE);
+  static const char NAME[] = "libgomp.so.1";
+  // The parent may have used it for loops of its own.
+  if (dlopen(NAME, RTLD_NOW | RTLD_NOLOAD) && memrefIsForked()) return;
+  void *library = dlopen(NAME, RTLD_NOW | RTLD_NODELETE);
   if (!library) return;
+  openmp.quota = getenv("OMP_NUM_THREADS") ? INT_MAX : memrefCpuQuota("/proc/self/cgroup", "/sys/fs/cgroup");
   openmp.parallel = dlsym(library, "GOMP_parallel");
   openmp.defaultThreads = dlsym(library, "omp_get_max_threads");
   openmp.threadNumber = dlsym(library, "omp_get_thread_num");
@@ -130,7 +139,7 @@ EXPORT int64_t memrefParallelFor(LoopBody *body, void *captures, int64_t iterati
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, loadOpenMP);
   if (!openmp.parallel || openmp.inParallel()) threads = 1;
-  else if (threads == 0) threads = openmp.defaultThreads();
+  else if (threads == 0) threads = least(openmp.defaultThreads(), openmp.quota);
   // It is the whole team or none: libgomp ends the threads that a smaller team leaves out.
   if (threads < 2 || iterations < 2 || work / threads < WORK_PER_THREAD) {
     body(captures, 0, 0, iterations);
