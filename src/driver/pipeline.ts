@@ -1,15 +1,18 @@
 // The one way from IR to an LLVM module, which `compile`, `memref-run` and `memref-compile` all take.
 import type llvm from "llvm-bindings";
-import type { Operation } from "../ir/index.ts";
+import type { Context, Operation } from "../ir/index.ts";
 import { refuseFatalSettings } from "../llvm/fatal-settings.ts";
 import { type CpuOptions, targetFor } from "../llvm/native-cpu.ts";
 import { type FunctionInfo, functionsIn } from "../llvm/signature.ts";
 import { targetMachine } from "../llvm/target-machine.ts";
 import { translateToLLVM } from "../llvm/translate/index.ts";
 import type { Unit } from "../llvm/unit.ts";
-import { PassManager, type RunOptions } from "../passes/framework/pass-manager.ts";
+import { stage } from "../passes/framework/pass.ts";
+import { type PassInstrumentation, PassManager } from "../passes/framework/pass-manager.ts";
 import { lowerToLLVM } from "../passes/to-llvm/lower-to-llvm.ts";
 import { type ProgramPassOptions, passesBeforeLowering } from "./program-passes.ts";
+import { standardDialects } from "./standard.ts";
+import { runVerifyingLast } from "./verification.ts";
 
 export { MOST_THREADS } from "./program-passes.ts";
 
@@ -19,33 +22,49 @@ export interface PipelineOptions extends ProgramPassOptions, CpuOptions {
   readonly debugInfo?: boolean;
 }
 
+/** How the passes are run, which has no effect on the code. */
+export interface Supervision {
+  /** Told of each step as it begins. */
+  readonly onStage?: (name: string) => void;
+  /** Gives the module as it was, which spares a copy. It is wanted only to explain a failure. */
+  readonly original?: () => Operation;
+}
+
 /** Lowers a verified module in place, and gives its functions as they were just before the last step. */
-export function lowerModule(
-  module: Operation,
-  options: PipelineOptions,
-  onStage?: (name: string) => void,
-): FunctionInfo[] {
-  const running: RunOptions = { instrumentations: [{ beforePass: ({ name }) => onStage?.(name) }] };
-  new PassManager().add(...passesBeforeLowering(options, targetFor(options))).run(module, running);
-  const functions = functionsIn(module);
-  new PassManager().add(lowerToLLVM()).run(module, running);
+export function lowerModule(module: Operation, options: PipelineOptions & Supervision): FunctionInfo[] {
+  const target = targetFor(options);
+  let functions: FunctionInfo[] = [];
+  const passes = new PassManager().add(
+    ...passesBeforeLowering(options, target),
+    stage("read-signatures", (op) => void (functions = functionsIn(op))),
+    lowerToLLVM({ target }),
+  );
+  const instrumentations: PassInstrumentation[] = [{ beforePass: ({ name }) => options.onStage?.(name) }];
+  if (hasOwnDialects(module.context)) passes.run(module, { instrumentations });
+  else runVerifyingLast(passes, module, { instrumentations, original: options.original });
   refuseFatalSettings(module);
   return functions;
+}
+
+/** Whether a context has dialects that did not come with the package. */
+export function hasOwnDialects({ dialects }: Context): boolean {
+  return dialects.some((dialect) => dialect.name !== "builtin" && !standardDialects.includes(dialect));
 }
 
 /** Translates a lowered module into `context`, or else into a new one. */
 export function translateUnit(
   module: Operation,
   functions: readonly FunctionInfo[],
-  options: PipelineOptions,
+  options: PipelineOptions & Supervision,
   context?: llvm.LLVMContext,
 ): Unit {
   const { optLevel, debugInfo } = options;
+  options.onStage?.("translate-to-llvm");
   const machine = targetMachine({ target: targetFor(options), optLevel });
   return { ...translateToLLVM(module, { machine, context, debugInfo, isVerified: true }), functions };
 }
 
 /** Lowers a verified module in place, and translates it. */
-export function buildUnit(module: Operation, options: PipelineOptions, context?: llvm.LLVMContext): Unit {
+export function buildUnit(module: Operation, options: PipelineOptions & Supervision, context?: llvm.LLVMContext): Unit {
   return translateUnit(module, lowerModule(module, options), options, context);
 }
