@@ -1,6 +1,7 @@
 import { ProgramFault } from "../src/driver/native-errors.ts";
-import { compileProgram, runProgram } from "../src/driver/run.ts";
+import { compileProgram, hostSupportsJit, runProgram } from "../src/driver/run.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
+import { writeOutput } from "./cli/files.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
 import { report, runTool } from "./cli/report.ts";
 
@@ -18,6 +19,7 @@ const COMMAND = {
       type: "list",
       help: "Libraries that define the declared functions. MLIR's runner utilities are built in",
     },
+    "host-supports-jit": { type: "boolean", help: "Only print whether programs can be run here: true or false" },
   },
   examples: [
     ["$0 program.mlir", "Run @main"],
@@ -32,6 +34,7 @@ async function main(): Promise<void> {
   const commandLine = await parseCommandLine(COMMAND);
   if (!commandLine) return;
   const { flags } = commandLine;
+  if (flags["host-supports-jit"]) return writeOutput("-", [`${hostSupportsJit()}\n`]);
   const result = flags["entry-point-result"];
   const options = {
     ...pipelineOptions(flags),

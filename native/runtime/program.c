@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "call.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -106,7 +107,9 @@ EXPORT Outcome memrefRunProgram(EntryPoint *entry, uint64_t *slots, const char *
 }
 
 // The results overtake whatever the program has left in the buffer. mlir-runner's do, and FileCheck tests rely on that.
-EXPORT void memrefEndProgram(const char *results) {
-  dprintf(STDOUT_FILENO, "%s", results);
-  fflush(stdout);
+// Gives the reason why some of the output was lost, or else an empty string.
+EXPORT const char *memrefEndProgram(const char *results) {
+  bool hasFailed = dprintf(STDOUT_FILENO, "%s", results) < 0;
+  if (fflush(stdout) || hasFailed) return errno == EPIPE ? "" : strerror(errno);
+  return ferror(stdout) ? "an earlier write failed" : "";
 }

@@ -4,11 +4,13 @@ import { loadModule } from "../host/loaded-module.ts";
 import { nativeCode, type RuntimeAddon } from "../host/native-code.ts";
 import { CompileError, count, didYouMean, errorAt, isScalarType, type Operation, symbolName } from "../ir/index.ts";
 import { prototypeOf } from "../llvm/artefact-types.ts";
+import { loadBindings } from "../llvm/bindings.ts";
 import { libc } from "../llvm/ffi.ts";
+import { JitModule } from "../llvm/jit.ts";
 import { runtime, runtimeAddon } from "../llvm/runtime.ts";
 import type { FunctionInfo } from "../llvm/signature.ts";
 import { type Compilation, compileUnit, link } from "./compilation.ts";
-import { programFault } from "./native-errors.ts";
+import { NativeError, programFault } from "./native-errors.ts";
 import { lowerModule, type PipelineOptions, translateUnit } from "./pipeline.ts";
 
 /** How to compile a program, and where it starts. */
@@ -61,7 +63,7 @@ export function compileProgram(module: Operation, options: ProgramOptions): Prom
 }
 
 const startProgram = runtime("memrefRunProgram", "int", "pointer", "memory", "string", "string");
-const endProgram = runtime("memrefEndProgram", "void", "string");
+const endProgram = runtime("memrefEndProgram", "string", "string");
 const strfromd = libc("strfromd", "int", "memory", "size_t", "string", "double");
 
 /** As `mlir-runner` prints it. `toExponential` would round ties up, and not to even. */
@@ -86,6 +88,19 @@ export async function runProgram(program: Compilation, { sharedLibraries, crashM
   const code = nativeCode({ ...addon, call }, { ...linked, dispose: () => {} });
   const { functions, dispose } = loadModule(program.manifest, code, { faultError: programFault });
   const values = [functions[name]()].flat();
-  endProgram(results.map(({ type }, i) => `${formatResult(values[i], type)}\n`).join(""));
+  const failure = endProgram(results.map(({ type }, i) => `${formatResult(values[i], type)}\n`).join(""));
   dispose();
+  if (failure) throw new NativeError(`cannot write '<stdout>': ${failure.toLowerCase()}`);
+}
+
+/** Whether all that running a program takes is installed, and suits this machine. */
+export function hostSupportsJit(): boolean {
+  try {
+    loadBindings();
+    new JitModule([]).dispose();
+    return true;
+  } catch (error) {
+    if (error instanceof NativeError) return false;
+    throw error;
+  }
 }
