@@ -102,7 +102,9 @@ export async function compile<Functions = UntypedFunctions>(
   source: Source | llvm.Module,
   options: CompileOptions = {},
 ): Promise<CompiledModule<Functions>> {
-  const unit = isLLVMModule(source) ? ownUnit(source) : buildUnit(ownModule(source, options), options);
+  const unit = isLLVMModule(source)
+    ? ownUnit(source)
+    : buildUnit(ownModule(source, options), { guardShapes: true, ...options });
   const context = unit.functions[0]?.signature.attributes.context;
   const compilation = await compileUnit(unit, {
     ...options,

@@ -85,14 +85,16 @@ function isIntegerList(value: unknown): value is number[] {
   return true;
 }
 
-function describedView(kind: ArrayKind, fields: Partial<Record<keyof MemRefView, unknown>>): MemRefView {
+function describedView(kind: ArrayKind, fields: Partial<Record<keyof MemRefArgument, unknown>>): MemRefView {
   const { data, shape, offset = 0 } = fields;
   if (!isArrayOf(kind, data)) throw new Mismatch(`has data that ${mustBe(arrayNames(kind), data).message}`);
   if (!isIntegerList(shape) || shape.some((size) => size < 0))
     throw new Mismatch("must have a shape that is an array of integers, none of them negative");
-  const stride = fields.stride ?? rowMajor(shape);
+  const stride = fields.stride ?? fields.strides ?? rowMajor(shape);
   if (!isIntegerList(stride) || stride.length !== shape.length)
     throw new Mismatch(`must have a stride that is an array of ${count(shape.length, "integer")}, as its shape is`);
+  if (Array.isArray(fields.strides) && fields.strides !== stride && spell(fields.strides) !== spell(stride))
+    throw new Mismatch(`has the stride ${spell(stride)}, but the strides ${spell(fields.strides)}`);
   if (typeof offset !== "number" || !Number.isSafeInteger(offset))
     throw new Mismatch(`has an offset that ${mustBe("an integer", offset).message}`);
 

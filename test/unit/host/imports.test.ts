@@ -93,3 +93,11 @@ test("a missing function is named when compiling", async () => {
       error instanceof CompileError && error.message.startsWith("twice.mlir:1:1: error: @nowhere is used, but"),
   );
 });
+
+test("each module keeps its own callbacks", async () => {
+  const modules = await Promise.all([1, 10].map((n) => compile(TWICE, { imports: { step: (x: number) => x + n } })));
+  assert.deepEqual(
+    modules.map(({ functions }) => functions.twice(0)),
+    [2, 20],
+  );
+});

@@ -76,3 +76,12 @@ test("importing the package loads nothing native", () => {
   assert.match(loaded, /libc\.so/);
   assert.doesNotMatch(loaded, /koffi|libLLVM|llvm-bindings|memref_/);
 });
+
+test("`using` disposes of a module", async () => {
+  const escaped = await (async () => {
+    using kernels = await compile(SQUARE);
+    assert.equal(kernels.functions.square(3), 9);
+    return kernels.functions;
+  })();
+  assert.throws(() => escaped.square(1), /disposed/);
+});

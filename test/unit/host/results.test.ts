@@ -82,3 +82,12 @@ test("a global is copied and not freed, and results outlive their module", () =>
     [0, 1],
   ]);
 });
+
+test("a view's strides have two spellings, which must agree", async () => {
+  const type = "memref<?xi32, strided<[?], offset: ?>>";
+  const { same } = (await compile<any>(`func.func @same(%m: ${type}) -> ${type} { return %m : ${type} }`)).functions;
+  const view = { data: Int32Array.of(0, 1, 2, 3), shape: [2], strides: [3] };
+  assert.deepEqual(elements(same(view)), [0, 3]);
+  assert.deepEqual(elements(same({ ...view, stride: [3] })), [0, 3]);
+  assert.throws(() => same({ ...view, stride: [1] }), /has the stride \[1\], but the strides \[3\]/);
+});
