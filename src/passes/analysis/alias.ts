@@ -12,30 +12,20 @@ import {
   type Value,
 } from "../../ir/index.ts";
 
-/** A value, and a block argument or a result that it may become. */
-export type Forwarding = readonly [source: Value, receiver: Value];
+/** An operand, and a block argument or a result that it may become. */
+export type Forwarding = readonly [source: Use, receiver: Value];
 
 /** What `op` may pass on unchanged: by a branch, by a select, or into, around and out of its regions. */
 export function forwardingsOf(op: Operation): Forwarding[] {
-  const select = arith.SelectOp.match(op);
-  if (select) return [select.true_value, select.false_value].map((source) => [source, select.result]);
-  const branch = BranchLike.of(op);
-  if (branch)
-    return op.successors.flatMap((block, at) =>
-      branch.operandsFor(at).map((source, i): Forwarding => [source, block.arguments[i]]),
-    );
+  if (op.info === arith.SelectOp) return op.operandUses.slice(1).map((source) => [source, op.result(0)]);
+  if (BranchLike.isImplementedBy(op.info)) {
+    // The operands that a branch passes come last, in the order of its successors.
+    const receivers = op.successors.flatMap((block) => block.arguments);
+    return op.operandUses.slice(op.operandCount - receivers.length).map((source, i) => [source, receivers[i]]);
+  }
   return (RegionFlow.of(op)?.edges ?? []).flatMap(({ sources, receivers }) =>
-    sources.map(({ value }, i): Forwarding => [value, receivers[i]]),
+    sources.map((source, i): Forwarding => [source, receivers[i]]),
   );
-}
-
-/** The block arguments and results that an operand may become. */
-export function forwardedTo(use: Use): Value[] {
-  const { owner, value } = use;
-  const leavesRegion = owner.hasTrait(Trait.Terminator) && owner.successorUses.length === 0;
-  const flow = RegionFlow.of(leavesRegion ? owner.parentOp : owner);
-  if (!flow) return forwardingsOf(owner).flatMap(([source, receiver]) => (source === value ? receiver : []));
-  return flow.edges.flatMap(({ sources, receivers }) => receivers.filter((_, i) => sources[i] === use));
 }
 
 /** Where a buffer lies. */

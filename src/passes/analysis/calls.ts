@@ -131,6 +131,11 @@ export class CallGraph {
 
   /** Whether a function may be called otherwise than by `callsOf`: from outside, or through its address. */
   hasUnknownCallers(function_: Func): boolean {
-    return isVisible(function_) || (this.nodes.get(function_.op)?.isAddressTaken ?? true);
+    return isVisible(function_) || this.isAddressTaken(function_);
+  }
+
+  /** Whether an op other than a call names a function. */
+  isAddressTaken({ op }: Func): boolean {
+    return this.nodes.get(op)?.isAddressTaken ?? true;
   }
 }

@@ -12,7 +12,7 @@ import {
   type Value,
   VectorType,
 } from "../../ir/index.ts";
-import { forwardedTo, forwardingsOf } from "./alias.ts";
+import { forwardingsOf } from "./alias.ts";
 import type { CallGraph, Func } from "./calls.ts";
 
 /** What may happen to a buffer besides being read and written. Combine them with `|`. */
@@ -39,7 +39,8 @@ export function isBorrower(name: string): boolean {
   return /^(_mlir_ciface_)?((print|verify)Mem[rR]ef|memrefCopy$|stdSort|shuffle$)/.test(name);
 }
 
-const isBuffer = ({ type }: Value): boolean => isMemRefType(type);
+/** Whether a value is a memref, of any rank. */
+export const isBuffer = ({ type }: Value): boolean => isMemRefType(type);
 
 /** What an op that is neither a view, a call nor control flow does with one of its memrefs. */
 function fateAt({ owner, value }: Use): Fate {
@@ -63,6 +64,7 @@ export class EscapeAnalysis {
   private readonly sources = new Map<Value, Value[]>();
   /** For each parameter, what the calls pass. */
   private readonly passed = new Map<Value, Value[]>();
+  private readonly forwarded = new Set<Use>();
 
   constructor(private readonly graph: CallGraph) {
     for (const function_ of graph.components.flat()) {
@@ -109,8 +111,11 @@ export class EscapeAnalysis {
   }
 
   private visit(op: Operation, function_: Func): void {
-    for (const [source, receiver] of forwardingsOf(op)) if (isBuffer(source)) this.flow(source, receiver, Fate.Merged);
-    const uses = op.operandUses.filter((use) => isBuffer(use.value));
+    for (const [source, receiver] of forwardingsOf(op)) {
+      if (isBuffer(receiver)) this.flow(source.value, receiver, Fate.Merged);
+      this.forwarded.add(source);
+    }
+    const uses = op.operandUses.filter((use) => isBuffer(use.value) && !this.forwarded.has(use));
     if (uses.length === 0 || (op.hasTrait(Trait.ReturnLike) && op.parentOp === function_.op)) return;
     if (CallLike.isImplementedBy(op.info)) {
       this.visitCall(op);
@@ -118,7 +123,7 @@ export class EscapeAnalysis {
     }
     const view = memref.ViewLike.of(op);
     if (view) this.flow(view.source, op.result(0), 0);
-    else for (const use of uses) if (forwardedTo(use).length === 0) this.add(use.value, fateAt(use));
+    else for (const use of uses) this.add(use.value, fateAt(use));
   }
 
   private visitCall(op: Operation): void {
