@@ -91,7 +91,7 @@ export const inline = definePipeline("inline", {
     maxIterations: integerOption(IGNORED, 4),
   },
   passes({ defaultPipeline, inliningThreshold: percent }) {
-    const tidy = defaultPipeline ? [canonicalize()] : [];
+    const tidy = defaultPipeline ? [canonicalize({ exact: true })] : [];
     const isSmall = ({ calleeOps, callerOps }: Candidate): boolean =>
       percent < 0 || 100 * calleeOps <= percent * callerOps;
     return [...tidy, stage("inline-calls", (root) => inlineCalls(root, 20, isSmall)), ...tidy];
