@@ -1,7 +1,8 @@
 import { expandVectorOpsWithoutLoops } from "../../expand/vector/passes.ts";
 import { booleanOption, choiceOption, IGNORED } from "../../framework/options.ts";
 import { definePass } from "../../framework/pass.ts";
-import { applyLLVMPatterns, type LLVMPattern } from "../index.ts";
+import { convertLikeUpstream, type LLVMPattern } from "../index.ts";
+import { ubToLLVMPatterns } from "../ub.ts";
 import { arithmeticLowerings } from "./arithmetic.ts";
 import { elementLowerings } from "./elements.ts";
 import { memoryLowerings } from "./memory.ts";
@@ -41,6 +42,7 @@ export const convertVectorToLLVM = definePass("convert-vector-to-llvm", {
   },
   run(op, options) {
     expandVectorOpsWithoutLoops(op);
-    applyLLVMPatterns(op, vectorPatterns(options));
+    // A pass list written for MLIR has no `convert-ub-to-llvm` for the poison that our expansions start from.
+    convertLikeUpstream(op, [...vectorPatterns(options), ...ubToLLVMPatterns()]);
   },
 });
