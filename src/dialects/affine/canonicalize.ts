@@ -10,10 +10,11 @@ import {
   type RewritePattern,
   type Rewriter,
   rewritePattern,
+  sumOf,
   withoutRepeatedResults,
 } from "../../ir/index.ts";
 import { type AppliedMap, operandFor, sameAppliedMap } from "./applied-map.ts";
-import { canonicalizeMapAndOperands, composeMapAndOperands, MapInputs } from "./compose.ts";
+import { canonicalizeMapAndOperands, composeMapAndOperands, LARGEST_COMPOSITION, MapInputs } from "./compose.ts";
 import { AffineIfOp } from "./control-ops.ts";
 import { AffineApplyOp, AffineMaxOp, AffineMinOp, type Extremum } from "./map-ops.ts";
 import {
@@ -58,6 +59,7 @@ function mergeNested(kind: Extremum, applied: AppliedMap): AppliedMap {
   const producers = applied.map.results.map((expr) =>
     expr instanceof AffineVariable ? kind.producerOf(operandFor(applied, expr)) : undefined,
   );
+  if (sumOf(producers.map((producer) => producer?.map.results.length ?? 1)) > LARGEST_COMPOSITION) return applied;
   const inputs = new MapInputs();
   const own = inputs.absorb(applied).filter((_, i) => !producers[i]);
   return inputs.finish([...own, ...producers.flatMap((producer) => (producer ? inputs.absorb(producer) : []))]);

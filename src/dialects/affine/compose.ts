@@ -14,10 +14,12 @@ import {
 import type { AppliedMap } from "./applied-map.ts";
 import { AffineDelinearizeIndexOp } from "./index-ops.ts";
 import { AffineApplyOp } from "./map-ops.ts";
-import { isValidDim, isValidSymbol } from "./validity.ts";
+import { isOnlyValidDim, isValidSymbol } from "./validity.ts";
 
 /** A chain of applies that each use their operand twice doubles at every step, so composition stops at this size. */
-const LARGEST_COMPOSITION = 100;
+export const LARGEST_COMPOSITION = 100;
+/** A longer chain is left to shrink from its start, or each of its links would take in all of it. */
+const LONGEST_CHAIN = 24;
 
 type Role = "dim" | "symbol";
 
@@ -71,7 +73,7 @@ function changeRole(applied: AppliedMap, from: Role, test: (value: Value) => boo
 export function canonicalizeMapAndOperands(applied: AppliedMap): AppliedMap {
   if (applied.operands.length === 0) return applied;
   const promoted = changeRole(applied, "dim", (value) => isValidSymbol(value));
-  const { map, operands } = changeRole(promoted, "symbol", (value) => !isValidSymbol(value) && isValidDim(value));
+  const { map, operands } = changeRole(promoted, "symbol", (value) => isOnlyValidDim(value));
   const used = usedInputs(map);
   const inputs = new MapInputs();
   const replacements = operands.map((value, i) => {
@@ -140,9 +142,16 @@ export function isComposable({ definingOp: op }: Value): boolean {
   return op?.info === AffineApplyOp || op?.info === AffineDelinearizeIndexOp;
 }
 
-/** Takes in the `affine.apply` ops that feed a map, at any depth, then canonicalises and simplifies it. */
+function endsLongChain(operands: readonly Value[]): boolean {
+  for (let length = 0; length <= LONGEST_CHAIN && operands.length > 0; length++)
+    operands = [...new Set(operands.flatMap((value) => AffineApplyOp.producerOf(value)?.mapOperands ?? []))];
+  return operands.length > 0;
+}
+
+/** Takes in the `affine.apply` ops that feed a map, and those that feed them, then canonicalises and simplifies it. */
 export function composeMapAndOperands(applied: AppliedMap): AppliedMap {
-  const inlined = applied.operands.some(isComposable) ? inlineProducers(applied) : applied;
+  const inlined =
+    applied.operands.some(isComposable) && !endsLongChain(applied.operands) ? inlineProducers(applied) : applied;
   const { map, operands } = canonicalizeMapAndOperands(inlined);
   return { map: simplifyAffineMap(map), operands };
 }

@@ -18,7 +18,7 @@ import {
   parseMapAttribute,
   printInputs,
 } from "./applied-map.ts";
-import { affineScopeOf, isValidDim, isValidSymbol } from "./validity.ts";
+import { affineScopeOf, isOnlyValidDim } from "./validity.ts";
 
 function printMapOp(printer: OpPrinter, op: Operation, applied: AppliedMap): void {
   printer.print` ${AffineMapAttr.get(op.context, applied.map)}`;
@@ -37,7 +37,7 @@ export const AffineApplyOp = defineOp("affine.apply", {
     if (map.results.length !== 1) return `needs a map with one result, but its map has ${map.results.length}`;
     // Outside affine loops any value will do, so only a symbol that follows an affine loop's counter is refused.
     const scope = affineScopeOf(op);
-    const i = mapOperands.slice(map.dimCount).findIndex((v) => !isValidSymbol(v, scope) && isValidDim(v, scope));
+    const i = mapOperands.slice(map.dimCount).findIndex((value) => isOnlyValidDim(value, scope));
     return (
       checkOperandCount({ map, operands: mapOperands }) ??
       (i < 0 ? undefined : `has a symbol #${i} that changes with an affine loop; make it a dimension`)

@@ -45,8 +45,14 @@ function sizeSources({ source, index }: { source: Value; index: Value }): readon
   return typeof size === "number" ? [] : size && [size];
 }
 
-/** Whether `needs` accepts `start` and, in turn, every value that it asks for. */
-function holdsThroughout(start: Value, needs: (value: Value) => readonly Value[] | undefined): boolean {
+/** Every op of a long chain would search all of it. Nothing goes wrong in the lowering if such a value is not valid. */
+const LONGEST_SEARCH = 64;
+
+/** What a value must be computed from to be valid: nothing more, other valid values, or (absent) something it is not. */
+type Needs = (value: Value) => readonly Value[] | undefined;
+
+/** Whether `needs` accepts `start` and, in turn, every value that it asks for. Gives nothing if there are too many to tell. */
+function holdsThroughout(start: Value, needs: Needs): boolean | undefined {
   const first = needs(start);
   if (!first?.length) return first !== undefined;
   const reached = new Set(first);
@@ -54,6 +60,7 @@ function holdsThroughout(start: Value, needs: (value: Value) => readonly Value[]
     const more = needs(value);
     if (!more) return false;
     for (const next of more) reached.add(next);
+    if (reached.size > LONGEST_SEARCH) return undefined;
   }
   return true;
 }
@@ -75,28 +82,45 @@ function ownScope(value: Value): Region | undefined {
   return isAtTopOfScope(value) ? value.region : affineScopeOf(value.definingOp);
 }
 
-/** Whether `value` may be a symbol in `scope`, by default the one in which it is defined. */
-export function isValidSymbol(value: Value, scope: Region | undefined = ownScope(value)): boolean {
+function symbolVerdict(value: Value, scope: Region | undefined): boolean | undefined {
   return holdsThroughout(value, (part) => symbolNeeds(part, scope));
 }
 
 const KEEPS_DIMENSIONS = new Set(["affine.apply", "affine.linearize_index", "affine.delinearize_index"]);
 
-/** Whether `value` may be a dimension in `scope`, by default the one in which it is defined. */
-export function isValidDim(value: Value, scope: Region | undefined = ownScope(value)): boolean {
-  return holdsThroughout(value, (part) => {
+function dimVerdict(value: Value, scope: Region | undefined): boolean | undefined {
+  let isCertain = true;
+  const verdict = holdsThroughout(value, (part) => {
     if (isInductionVariable(part) || (scope && part.region === scope && part.type === part.type.context.index))
       return [];
     const op = part.definingOp;
     if (op && KEEPS_DIMENSIONS.has(op.name)) return op.operands;
-    return isValidSymbol(part, scope) ? [] : undefined;
+    const isSymbol = symbolVerdict(part, scope);
+    isCertain &&= isSymbol !== undefined;
+    return isSymbol === false ? undefined : [];
   });
+  return verdict && !isCertain ? undefined : verdict;
+}
+
+/** Whether `value` is known to be a valid symbol in `scope`, by default the one in which it is defined. */
+export function isValidSymbol(value: Value, scope: Region | undefined = ownScope(value)): boolean {
+  return symbolVerdict(value, scope) === true;
+}
+
+/** Whether `value` is known to be a valid dimension in `scope`, by default the one in which it is defined. */
+export function isValidDim(value: Value, scope: Region | undefined = ownScope(value)): boolean {
+  return dimVerdict(value, scope) === true;
+}
+
+/** Whether `value` is known to be a valid dimension, and not to be a valid symbol. */
+export function isOnlyValidDim(value: Value, scope: Region | undefined = ownScope(value)): boolean {
+  return symbolVerdict(value, scope) === false && isValidDim(value, scope);
 }
 
 /** What is wrong, if one of the operands that `op` gives to a map may not be the dimension or symbol that it stands for. */
 export function checkDimsAndSymbols(op: Operation, { map, operands }: AppliedMap): string | undefined {
   const scope = operands.length > 0 ? affineScopeOf(op) : undefined;
-  const i = operands.findIndex((value, at) => !(at < map.dimCount ? isValidDim : isValidSymbol)(value, scope));
+  const i = operands.findIndex((value, at) => (at < map.dimCount ? dimVerdict : symbolVerdict)(value, scope) === false);
   if (i < 0) return undefined;
   return i < map.dimCount
     ? `needs dimension #${i} to be a symbol, the counter of an affine loop, or an affine function of those`

@@ -1,11 +1,7 @@
 import {
-  type Block,
-  BlockArgument,
   constantInteger,
-  InsertionPoint,
   type MatchResult,
   NO_MATCH,
-  type OpLike,
   type RewritePattern,
   type Rewriter,
   rewritePattern,
@@ -14,14 +10,9 @@ import {
   type ViewOf,
 } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
+import { jump, mergeBlocks, onlyPredecessor, skipEmptyBlocks, type Target } from "./edges.ts";
 import { AssertOp, BranchOp, CondBranchOp, SwitchOp } from "./ops.ts";
 import { caseArguments, casesOf, type SwitchCase } from "./switch-cases.ts";
-
-/** An edge of the control-flow graph. */
-interface Target {
-  readonly block: Block;
-  readonly operands: readonly Value[];
-}
 
 type CondBranch = ViewOf<typeof CondBranchOp>;
 type Switch = ViewOf<typeof SwitchOp>;
@@ -33,47 +24,13 @@ const sidesOf = (op: CondBranch): [Target, Target] => [
   { block: op.falseDest, operands: op.falseDestOperands },
 ];
 
-function jump(op: OpLike, { block, operands }: Target, rewriter: Rewriter): void {
-  rewriter.replaceWithNew(op, BranchOp, { dest: block, destOperands: operands });
-}
-
-/** The block that the only edge into `block` starts from. */
-function onlyPredecessor(block: Block | undefined): Block | undefined {
-  return block?.firstUse?.next ? undefined : block?.firstUse?.owner.block;
-}
-
-function loneBranch(block: Block): ViewOf<typeof BranchOp> | undefined {
-  return BranchOp.match(block.first);
-}
-
-/** Where an edge really leads, if its block does nothing but jump on. A cycle of such blocks is left alone. */
-function skipEmptyBlock({ block, operands }: Target): Target | undefined {
-  const branch = loneBranch(block);
-  if (!branch || block.arguments.some((argument) => argument.users.some((user) => user !== branch.op)))
-    return undefined;
-  const seen = new Set([block]);
-  for (let next: Block | undefined = branch.dest; next; next = loneBranch(next)?.dest) {
-    if (seen.has(next)) return undefined;
-    seen.add(next);
-  }
-  const forward = (value: Value): Value =>
-    value instanceof BlockArgument && value.owner === block ? operands[value.index] : value;
-  return { block: branch.dest, operands: branch.destOperands.map(forward) };
-}
-
 const dropTrueAssertion = rewritePattern(AssertOp, (op, rewriter) =>
   constantInteger(op.arg) ? rewriter.erase(op) : NO_MATCH,
 );
 
 const simplifyBranch = rewritePattern(BranchOp, (branch, rewriter) => {
-  const { dest, destOperands } = branch;
-  const { block } = rewriter;
-  if (dest === block) return NO_MATCH;
-  if (onlyPredecessor(dest) && !destOperands.some((value) => value instanceof BlockArgument && value.owner === dest)) {
-    rewriter.erase(branch);
-    return rewriter.inlineBlock(dest, InsertionPoint.atEnd(block), destOperands);
-  }
-  const target = skipEmptyBlock({ block: dest, operands: destOperands });
+  if (mergeBlocks(branch, rewriter)) return;
+  const target = skipEmptyBlocks({ block: branch.dest, operands: branch.destOperands }, rewriter);
   return target ? jump(branch, target, rewriter) : NO_MATCH;
 });
 
@@ -84,7 +41,7 @@ const takeConstantSide = rewritePattern(CondBranchOp, (op, rewriter) => {
 
 const skipEmptySides = rewritePattern(CondBranchOp, (op, rewriter) => {
   const sides = sidesOf(op);
-  const [yes, no] = sides.map((side) => skipEmptyBlock(side) ?? side);
+  const [yes, no] = sides.map((side) => skipEmptyBlocks(side, rewriter) ?? side);
   if (yes === sides[0] && no === sides[1]) return NO_MATCH;
   const { condition, branch_weights } = op;
   const [trueDest, trueDestOperands, falseDest, falseDestOperands] = [yes.block, yes.operands, no.block, no.operands];
@@ -136,12 +93,15 @@ function rebuildSwitch(op: Switch, fallback: Target, cases: readonly SwitchCase[
 }
 
 /** The value that the flag must have where `op` stands, and the values that it cannot have. */
-function flagFacts(op: Switch): { known?: bigint; excluded: readonly bigint[] } {
+function flagFacts(op: Switch): { known?: bigint; excluded?: ReadonlySet<bigint> } {
   const constant = constantInteger(op.flag);
-  if (constant !== undefined) return { known: BigInt.asUintN(op.flag.type.width, constant), excluded: [] };
+  if (constant !== undefined) return { known: BigInt.asUintN(op.flag.type.width, constant) };
   const earlier = SwitchOp.match(onlyPredecessor(op.op.block)?.last);
   const cases = earlier?.flag === op.flag ? casesOf(earlier) : [];
-  return { known: cases.find(({ block }) => block === op.op.block)?.value, excluded: cases.map(({ value }) => value) };
+  return {
+    known: cases.find(({ block }) => block === op.op.block)?.value,
+    excluded: new Set(cases.map(({ value }) => value)),
+  };
 }
 
 const simplifySwitch = rewritePattern(SwitchOp, (op, rewriter) => {
@@ -149,11 +109,12 @@ const simplifySwitch = rewritePattern(SwitchOp, (op, rewriter) => {
   const { known, excluded } = flagFacts(op);
   if (known !== undefined || cases.length === 0)
     return jump(op, cases.find(({ value }) => value === known) ?? fallback, rewriter);
-  const possible = cases.filter((each) => !sameTarget(each, fallback) && !excluded.includes(each.value));
+  const possible = cases.filter((each) => !sameTarget(each, fallback) && !excluded?.has(each.value));
   if (possible.length < cases.length) return rebuildSwitch(op, fallback, possible, rewriter);
-  if (![fallback, ...cases].some(skipEmptyBlock)) return NO_MATCH;
-  const direct = cases.map((each) => ({ ...each, ...skipEmptyBlock(each) }));
-  rebuildSwitch(op, skipEmptyBlock(fallback) ?? fallback, direct, rewriter);
+  const shortcuts = [fallback, ...cases].map((edge) => skipEmptyBlocks(edge, rewriter));
+  if (!shortcuts.some(Boolean)) return NO_MATCH;
+  const direct = cases.map((each, i) => ({ ...each, ...shortcuts[i + 1] }));
+  rebuildSwitch(op, shortcuts[0] ?? fallback, direct, rewriter);
 });
 
 /** Shortens and straightens branches. */

@@ -5,6 +5,7 @@ import {
   IN_PLACE,
   InsertionPoint,
   NO_MATCH,
+  type Operation,
   Region,
   type RewritePattern,
   type Rewriter,
@@ -39,31 +40,54 @@ export const foldIf: Fold = defineFold(IfOp, ({ op, condition, thenRegion, elseR
   return IN_PLACE;
 });
 
-/** The ops of `first` and then those of `second`, yielding what both did. `results` stand for what `first` yields. */
-function concatenate(b: Rewriter, first: Region, results: readonly Value[], second: Region): Region {
-  if (first.isEmpty || second.isEmpty) return takeRegion(first.isEmpty ? second : first);
-  const ending = terminatorOf(first);
-  for (const [i, result] of results.entries()) replaceUsesIn(b, second, result, () => ending.operand(i));
-  const more = inlineYielding(b, second, InsertionPoint.before(ending));
-  b.modify(ending, () => ending.setOperands([...ending.operands, ...more]));
-  return takeRegion(first);
+/** The `scf.if` that `op` is, if it tests `condition` or its opposite. */
+function testing(condition: Value, op: Operation | undefined): If | undefined {
+  const branch = IfOp.match(op);
+  const tested = branch?.condition;
+  return tested && (tested === condition || negated(tested) === condition || negated(condition) === tested)
+    ? branch
+    : undefined;
 }
 
-/** Joins two neighbours that test the same condition, or opposite ones. */
-const combineNeighbours = rewritePattern(IfOp, (second, b) => {
-  const first = IfOp.match(second.op.previous);
-  if (!first) return NO_MATCH;
-  const isOpposite = negated(second.condition) === first.condition || negated(first.condition) === second.condition;
-  if (second.condition !== first.condition && !isOpposite) return NO_MATCH;
-  const [whenTrue, whenFalse] = isOpposite ? second.op.regions.toReversed() : second.op.regions;
-  const { results } = b.create(IfOp, {
-    condition: first.condition,
-    results: typesOf([...first.results, ...second.results]),
-    thenRegion: concatenate(b, first.thenRegion, first.results, whenTrue),
-    elseRegion: concatenate(b, first.elseRegion, first.results, whenFalse),
-  });
-  b.replace(first, results.slice(0, first.results.length));
-  b.replace(second, results.slice(first.results.length));
+/** One region with the ops of the side that each of `branches` takes, which yields all that they did. */
+function concatenate(b: Rewriter, branches: readonly If[], sideOf: (branch: If) => Region): Region {
+  const sides = branches.filter((branch) => !sideOf(branch).isEmpty);
+  if (sides.length === 0) return new Region();
+  const joined = takeRegion(sideOf(sides[0]));
+  const ending = terminatorOf(joined);
+  const yielded = new Map(sides[0].results.map((result) => [result, ending.operand(result.index)]));
+  for (const branch of sides.slice(1)) {
+    sideOf(branch).walk((op) => {
+      for (const use of op.operandUses) {
+        const known = yielded.get(use.value);
+        if (known) b.modify(op, () => use.set(known));
+      }
+    });
+    const values = inlineYielding(b, sideOf(branch), InsertionPoint.before(ending));
+    for (const result of branch.results) yielded.set(result, values[result.index]);
+  }
+  b.modify(ending, () => ending.setOperands([...yielded.values()]));
+  return joined;
+}
+
+/** Joins a run of neighbours that test the same condition, or opposite ones. */
+const combineNeighbours = rewritePattern(IfOp, (branch, b) => {
+  let first = branch;
+  for (let earlier: If | undefined = branch; earlier; earlier = testing(first.condition, first.op.previous))
+    first = earlier;
+  if (first === branch) return NO_MATCH;
+  const { condition } = first;
+  const run: If[] = [];
+  for (let next: If | undefined = first; next; next = testing(condition, next.op.next)) run.push(next);
+  const [thenRegion, elseRegion] = [true, false].map((holds) =>
+    concatenate(b, run, (each) => ((each.condition === condition) === holds ? each.thenRegion : each.elseRegion)),
+  );
+  const results = typesOf(run.flatMap((each) => each.results));
+  const joined = b.at(InsertionPoint.before(first.op), () =>
+    b.create(IfOp, { condition, results, thenRegion, elseRegion }),
+  );
+  let end = 0;
+  for (const each of run) b.replace(each, joined.op.results.slice(end, (end += each.op.resultCount)));
 });
 
 /** `if a { if b { ... } }` becomes `if a && b { ... }`, where both fall back on the same values. */

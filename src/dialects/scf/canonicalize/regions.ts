@@ -1,4 +1,4 @@
-import { InsertionPoint, type Operation, Region, type Rewriter, type Value } from "../../../ir/index.ts";
+import { InsertionPoint, type Operation, Region, type Rewriter, type Use, type Value } from "../../../ir/index.ts";
 import { terminatorOf } from "../yield.ts";
 
 /** Moves the only block of `region` to `point`, without its terminator, and gives what that yielded. */
@@ -32,9 +32,23 @@ export function isIdle({ first }: Region): boolean {
   return first?.first === first?.last;
 }
 
+/** A value with more uses than this is looked for in a region, and not the region among its uses. */
+const MANY_USES = 32;
+
+function usesIn(region: Region, value: Value): Use[] {
+  let beyond = value.firstUse;
+  for (let i = 0; beyond && i < MANY_USES; i++) beyond = beyond.next;
+  if (!beyond) return value.uses.filter((use) => region.contains(use.owner.parentRegion));
+  const uses: Use[] = [];
+  region.walk((op) => {
+    for (const use of op.operandUses) if (use.value === value) uses.push(use);
+  });
+  return uses;
+}
+
 /** Replaces the uses of `from` that lie inside `region`, with a value that is only made if there are any. Tells whether there were. */
 export function replaceUsesIn(b: Rewriter, region: Region, from: Value, to: () => Value): boolean {
-  const uses = from.uses.filter((use) => region.contains(use.owner.parentRegion));
+  const uses = usesIn(region, from);
   const replacement = uses.length > 0 ? to() : from;
   for (const use of uses) b.modify(use.owner, () => use.set(replacement));
   return uses.length > 0;
