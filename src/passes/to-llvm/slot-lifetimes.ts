@@ -23,6 +23,9 @@ import {
 /** The start of the name of a function's C wrapper. */
 export const C_WRAPPER_PREFIX = "_mlir_ciface_";
 
+/** How many uses may be followed: so many in all, and so many more for each slot. This keeps the time linear. */
+const STEPS = { atFirst: 1 << 18, perSlot: 64 };
+
 /** The blocks that can reach themselves, by Kosaraju's algorithm. */
 function blocksOnCycles(region: Region): Set<Block> {
   const order = postOrder(region.entry).reverse();
@@ -62,6 +65,8 @@ export class SlotLifetimes {
   private readonly cycles = new Map<Region, Set<Block>>();
   private readonly keepingModules = new Map<Operation, boolean>();
 
+  private stepsLeft = STEPS.atFirst;
+
   constructor(private readonly unrankedDescriptorType: Type) {}
 
   /** Whether `op` can run twice in one call of its function. */
@@ -79,10 +84,11 @@ export class SlotLifetimes {
    * In SSA form only a block argument carries a value round a loop, and it matters only where it is in scope.
    */
   holdersBefore(slot: Operation): Value[] | undefined {
+    this.stepsLeft = Math.max(this.stepsLeft, 0) + STEPS.perSlot;
     const reached = new Set<Value>(slot.results);
     for (const value of reached) {
-      for (const use of value.uses) {
-        const next = this.flowsTo(use);
+      for (let use = value.firstUse; use; use = use.next) {
+        const next = this.stepsLeft-- > 0 && this.flowsTo(use);
         if (!next) return undefined;
         for (const each of next) if (each.is(llvm.LLVMPointerType) || this.isUnranked(each)) reached.add(each);
       }

@@ -11,7 +11,6 @@ import {
   type View,
 } from "../../../ir/index.ts";
 import { definePass } from "../../framework/pass.ts";
-import { applyPatternsGreedily } from "../../framework/rewrite/greedy.ts";
 import {
   bufferMetadata,
   collapsedMetadata,
@@ -20,6 +19,7 @@ import {
   type StridedMetadata,
   subViewMetadata,
 } from "./strided-metadata.ts";
+import { rewriteViews } from "./view-chains.ts";
 
 /** Builds the metadata of an op's result; or builds nothing, and gives nothing. */
 type Resolver<S extends Signature> = (b: Builder, op: View<S>) => StridedMetadata | undefined;
@@ -95,5 +95,5 @@ const expandStridedMetadataPatterns: readonly RewritePattern[] = [
 export const expandStridedMetadata = definePass("expand-strided-metadata", {
   summary:
     "Turns subview, expand_shape and collapse_shape into reinterpret_cast, with affine.apply for the arithmetic.",
-  run: (op) => void applyPatternsGreedily(op, expandStridedMetadataPatterns),
+  run: (op) => rewriteViews(op, expandStridedMetadataPatterns),
 });

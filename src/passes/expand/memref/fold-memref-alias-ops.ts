@@ -15,8 +15,8 @@ import {
   type VectorType,
 } from "../../../ir/index.ts";
 import { definePass } from "../../framework/pass.ts";
-import { applyPatternsGreedily } from "../../framework/rewrite/greedy.ts";
 import { type Alias, aliasOf, resolveThroughSubView } from "./aliases.ts";
+import { rewriteViews } from "./view-chains.ts";
 
 /** The parts of an op that say where it reads or writes. Assigning to one changes the op. */
 interface Access {
@@ -109,5 +109,5 @@ const foldMemRefAliasPatterns: readonly RewritePattern[] = [
 
 export const foldMemRefAliasOps = definePass("fold-memref-alias-ops", {
   summary: "Makes loads and stores reach through subview, expand_shape and collapse_shape to the memref behind them.",
-  run: (op) => void applyPatternsGreedily(op, foldMemRefAliasPatterns),
+  run: (op) => rewriteViews(op, foldMemRefAliasPatterns),
 });
