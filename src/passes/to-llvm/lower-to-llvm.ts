@@ -57,7 +57,7 @@ export const lowerToLLVM = definePipeline("lower-to-llvm", {
         expandOps(module, [reallocPattern(), ...synchronousDmaPatterns, ...stridedAllocationPatterns]),
       ),
       stage("flatten-affine-layouts", flattenAffineLayouts),
-      convertSCFToCF(),
+      convertSCFToCF({ exact: true }),
       stage("convert-all-to-llvm", (module) => convert(module, options)),
       stage("tidy-llvm", tidy),
     ];

@@ -112,9 +112,12 @@ export function outline(outlining: Outlining): void {
 
   const function_type = bodyType(b.context);
   const body = b.region(function_type.inputs, ([, piece, begin, end]) => {
-    const counterAt = (iteration: Value): Value => math.value(math.add(lower, math.mul(iteration, step)));
-    loop.op.operandUses[dim].set(counterAt(begin));
-    loop.op.operandUses[ranges.length + dim].set(counterAt(end));
+    const counterAt = (iteration: Mixed): Mixed => math.add(lower, math.mul(iteration, step));
+    // A whole step past the last iteration may overflow.
+    const pastLast = (): Mixed =>
+      math.choose(math.holds(end, "eq", 0), lower, math.add(counterAt(math.sub(end, 1)), 1));
+    loop.op.operandUses[dim].set(math.value(counterAt(begin)));
+    loop.op.operandUses[ranges.length + dim].set(math.value(step === 1 ? counterAt(end) : pastLast()));
     loop.initVals = reductions.map((reduction, i) => startOfPiece(b, reduction, initVals[i]));
     b.insert(loop.op);
     for (const [i, value] of results.entries())

@@ -85,7 +85,7 @@ function normalizeParallelLoops(module: Operation): boolean {
   if (![scf.ForallOp, scf.ParallelOp, affine.AffineParallelOp].some((kind) => kinds.has(kind))) return false;
   if (kinds.has(scf.ForallOp)) scfForallToParallel().run(module);
   // What makes a value a valid affine symbol does not survive outlining.
-  lowerAffine().run(module);
+  lowerAffine({ exact: true }).run(module);
   return true;
 }
 

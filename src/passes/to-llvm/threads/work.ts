@@ -40,12 +40,14 @@ export function rangesOf({ lowerBound, upperBound, step }: ViewOf<typeof scf.Par
   return step.map((each, i) => ({ lowerBound: lowerBound[i], upperBound: upperBound[i], step: each }));
 }
 
-/** How often a loop with these bounds runs. It never traps, whatever they are. */
+/** How often a loop with these bounds runs. It never traps or overflows, whatever they are. */
 export function tripCount(b: Builder, lower: Mixed, upper: Mixed, step: Mixed): Mixed {
   const math = new IndexArithmetic(b);
   const stride = math.max(step, 1);
-  const span = math.max(math.add(math.sub(upper, lower), math.sub(stride, 1)), 0);
-  return stride === 1 ? span : math.apply(arith.DivUIOp, span, stride);
+  // The difference may be right only as an unsigned number.
+  const span = math.sub(upper, lower);
+  const trips = stride === 1 ? span : math.add(math.apply(arith.DivUIOp, math.sub(span, 1), stride), 1);
+  return math.choose(math.holds(upper, "sle", lower), 0, trips);
 }
 
 /** Multiplies trip counts by the weights of ops. Inner bounds are taken at the middle iteration, which suits a triangle. */
