@@ -1,6 +1,7 @@
 // The addon's entry point, and what concerns whole contexts, modules and types.
 #include "marshal.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Verifier.h>
@@ -30,6 +31,12 @@ static llvm::SmallVector<char, 0> writeBitcode(llvm::Module *module) {
   return bytes;
 }
 
+static llvm::Module *readBitcode(Bytes bytes, llvm::LLVMContext *context) {
+  auto module = llvm::parseBitcodeFile({llvm::toStringRef(bytes), "module"}, *context);
+  if (!module) throw Misuse(llvm::toString(module.takeError()));
+  return module->release();
+}
+
 static llvm::Module *copyModule(llvm::Module *module, llvm::LLVMContext *context) {
   if (!module->getContext().supportsTypedPointers()) context->enableOpaquePointers();
   auto bytes = writeBitcode(module);
@@ -53,16 +60,55 @@ static std::vector<llvm::Value *> definitions(llvm::Module *module) {
 }
 
 /// An entry of the list is a priority, a function and a global that goes with it.
-static std::vector<llvm::Value *> listedFunctions(llvm::Module *module, std::string listName) {
-  std::multimap<uint64_t, llvm::Value *> byPriority;
-  llvm::GlobalVariable *list = module->getNamedGlobal(listName);
+static std::multimap<uint64_t, llvm::Function *> functionsByPriority(llvm::GlobalVariable *list) {
+  std::multimap<uint64_t, llvm::Function *> byPriority;
   for (unsigned i = 0; list && list->hasInitializer() && i < list->getValueType()->getArrayNumElements(); ++i) {
     llvm::Constant *entry = list->getInitializer()->getAggregateElement(i);
     if (auto *function = llvm::dyn_cast<llvm::Function>(entry->getAggregateElement(1)))
       byPriority.emplace(entry->getAggregateElement(0u)->getUniqueInteger().getZExtValue(), function);
   }
+  return byPriority;
+}
+
+static std::vector<llvm::Value *> listedFunctions(llvm::Module *module, std::string listName) {
+  auto byPriority = functionsByPriority(module->getNamedGlobal(listName));
   auto functions = llvm::make_second_range(byPriority);
   return {functions.begin(), functions.end()};
+}
+
+static void useInitArrays(llvm::Module *module) {
+  constexpr uint64_t defaultPriority = 65535;
+  std::vector<llvm::Constant *> slots;
+  for (auto [listName, section] : {std::pair{"llvm.global_ctors", ".init_array"}, {"llvm.global_dtors", ".fini_array"}}) {
+    llvm::GlobalVariable *list = module->getNamedGlobal(listName);
+    for (auto [priority, function] : functionsByPriority(list)) {
+      auto *slot = new llvm::GlobalVariable(*module, function->getType(), false, llvm::GlobalValue::PrivateLinkage,
+                                            function, "listed");
+      slot->setSection(section + (priority == defaultPriority ? "" : "." + std::to_string(priority)));
+      slot->setAlignment(module->getDataLayout().getPointerABIAlignment(0));
+      slots.push_back(slot);
+    }
+    if (list) list->eraseFromParent();
+  }
+  if (slots.empty()) return;
+
+  // Nothing refers to the slots, so they join the list of what LLVM must keep.
+  if (llvm::GlobalVariable *kept = module->getNamedGlobal("llvm.compiler.used")) {
+    if (kept->hasInitializer())
+      for (llvm::Value *each : kept->getInitializer()->operands()) slots.push_back(as<llvm::Constant>(each));
+    kept->eraseFromParent();
+  }
+  auto *type = llvm::ArrayType::get(slots[0]->getType(), slots.size());
+  auto *kept = new llvm::GlobalVariable(*module, type, false, llvm::GlobalValue::AppendingLinkage,
+                                        llvm::ConstantArray::get(type, slots), "llvm.compiler.used");
+  kept->setSection("llvm.metadata");
+}
+
+static bool isDivisible(llvm::Module *module) {
+  for (llvm::Function &function : *module)
+    if (llvm::any_of(function, [](llvm::BasicBlock &block) { return block.hasAddressTaken(); })) return false;
+  return module->alias_empty() && module->ifunc_empty() && module->getComdatSymbolTable().empty() &&
+         module->getModuleInlineAsm().empty() && !module->getNamedMetadata("llvm.dbg.cu");
 }
 
 static double globalsSize(llvm::Module *module) {
@@ -85,10 +131,14 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
   exports.add("verifyModule", verifyModule);
   exports.add("firstInvalidFunction", firstInvalidFunction);
   exports.add("writeBitcode", writeBitcode);
+  exports.add("readBitcode", readBitcode);
+  exports.add("hasTypedPointers", [](llvm::Module *module) { return module->getContext().supportsTypedPointers(); });
   exports.add("copyModule", copyModule);
   exports.add("functionNames", functionNames);
   exports.add("definitions", definitions);
   exports.add("listedFunctions", listedFunctions);
+  exports.add("useInitArrays", useInitArrays);
+  exports.add("isDivisible", isDivisible);
   exports.add("globalsSize", globalsSize);
 
   exports.add("pointerType", [](llvm::LLVMContext *context, unsigned addressSpace) {

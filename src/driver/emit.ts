@@ -1,5 +1,6 @@
 // From IR to a file for a linker, as `memref-compile` writes it.
 import { errorAt, type Operation, SymbolTable, symbolName } from "../ir/index.ts";
+import { loadBindings } from "../llvm/bindings.ts";
 import { cHeader } from "../llvm/c/header.ts";
 import { type CFunction, exposeCInterfaces, requestCInterfaces } from "../llvm/c/interface.ts";
 import { linkSharedLibrary } from "../llvm/c/shared-library.ts";
@@ -35,6 +36,7 @@ export function emit(module: Operation, format: OutputFormat, options: PipelineO
   return consume(buildUnit(module, { ...options, threads }), (unit) => {
     const functions = exposeCInterfaces(unit, requested);
     warnOfHidden(module, hideSymbols(unit), functions);
+    if (format !== "llvm" && format !== "bitcode") loadBindings().addon.useInitArrays(unit.module);
     const code = emitUnit(unit, format === "shared" ? "object" : format, options);
     return {
       code: format === "shared" ? linkSharedLibrary(code) : code,

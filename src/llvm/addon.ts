@@ -32,6 +32,8 @@ interface Modules {
   /** The name of the first function that the verifier complains of. */
   firstInvalidFunction(module: llvm.Module): string | undefined;
   writeBitcode(module: llvm.Module): Uint8Array;
+  readBitcode(bytes: Uint8Array, context: llvm.LLVMContext): llvm.Module;
+  hasTypedPointers(module: llvm.Module): boolean;
   /** A copy of a verified module, in a context that is still unused. */
   copyModule(module: llvm.Module, context: llvm.LLVMContext): llvm.Module;
   /** The names of the module's functions, apart from intrinsics. */
@@ -40,6 +42,10 @@ interface Modules {
   definitions(module: llvm.Module): llvm.GlobalValue[];
   /** The module's constructors or destructors, from the lowest priority number to the highest. */
   listedFunctions(module: llvm.Module, list: "llvm.global_ctors" | "llvm.global_dtors"): llvm.Function[];
+  /** Moves those lists to `.init_array` and `.fini_array`. LLVM's C API would use `.ctors`, which lld does not run. */
+  useInitArrays(module: llvm.Module): void;
+  /** Whether nothing ties the functions to one object file, as aliases, comdats, block addresses and line tables do. */
+  isDivisible(module: llvm.Module): boolean;
   /** The bytes that the module's global variables take together. */
   globalsSize(module: llvm.Module): number;
 }
