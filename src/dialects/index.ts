@@ -4,6 +4,7 @@ import * as arith from "./arith/index.ts";
 import * as bufferization from "./bufferization/index.ts";
 import * as cf from "./cf/index.ts";
 import * as checked from "./checked/index.ts";
+import * as dlti from "./dlti/index.ts";
 import * as func from "./func/index.ts";
 import * as index from "./index-ops/index.ts";
 import * as linalg from "./linalg/index.ts";
@@ -32,4 +33,5 @@ export const builtInDialects: readonly Dialect[] = [
   vector.dialect,
   linalg.dialect,
   checked.dialect,
+  dlti.dialect,
 ];

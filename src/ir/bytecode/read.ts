@@ -127,7 +127,7 @@ class OpReader {
     if (known) return known;
     if (wasRegistered && !info.isRegistered)
       from.refuse(
-        `the properties of '${info.name}' cannot be read from bytecode without its dialect; write the file as text, with --mlir-print-op-generic`,
+        `the properties of '${info.name}' cannot be read from bytecode without its dialect; write the file as text, with 'mlir-opt --mlir-print-op-generic'`,
       );
     const reader = new EntryReader(this.entries, from.pick(this.tables.properties, "set of properties", number));
     const read = wasRegistered ? readProperties(reader, info, layout) : readGenericProperties(reader, info);

@@ -1,12 +1,18 @@
-import { SCALABLE_FAULT, TENSOR_FAULT } from "../builtin/well-formed.ts";
+import { SCALABLE_FAULT } from "../builtin/well-formed.ts";
 import type { Context } from "../context.ts";
 import { didYouMean } from "../suggestions.ts";
 
 const CPU_ONLY = "only code for the host CPU is supported; keep the computation in scf, affine or linalg loops";
+const TOSA_TO_LINALG =
+  "builtin.module(func.func(tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith,tosa-to-tensor,tosa-to-scf,canonicalize))";
 
 /** The way out of each upstream dialect that is beyond this compiler. */
 const WAYS_OUT: ReadonlyMap<string, string> = new Map([
-  ...["tensor", "bufferization", "tosa", "sparse_tensor"].map((name) => [name, TENSOR_FAULT] as const),
+  ["tosa", `TOSA is not supported; turn it into linalg first, with mlir-opt -p '${TOSA_TO_LINALG}'`],
+  [
+    "sparse_tensor",
+    "sparse tensors are not supported; lower them first, with 'mlir-opt --sparsifier=enable-runtime-library=false'",
+  ],
   ...["arm_sve", "arm_sme"].map((name) => [name, SCALABLE_FAULT] as const),
   ...["gpu", "nvgpu", "nvvm", "amdgpu", "rocdl", "xegpu"].map((name) => [name, CPU_ONLY] as const),
 ]);
@@ -19,7 +25,7 @@ export function unknownDialectMessage(context: Context, name: string, dialect: s
     dialect,
     context.dialects.map((known) => known.name),
   );
-  return `'${name}' is from the unknown dialect '${dialect}'${hint || "; to carry it along in generic form, pass --allow-unregistered-dialect"}`;
+  return `'${name}' is from the unknown dialect '${dialect}'${hint || "; 'memref-opt --allow-unregistered-dialect' carries it along in generic form"}`;
 }
 
 /** Explains the name of an op that is not registered. */
