@@ -1,41 +1,28 @@
 import {
-  type AnyPassDefinition,
   Context,
   checkExpectedDiagnostics,
   type Diagnostic,
   type Dialect,
-  didYouMean,
+  isUpstreamPass,
+  missingPassMessage,
   type Operation,
-  optionFlag,
-  type Pass,
   type PassInstrumentation,
   PassManager,
   PassRegistry,
   PassTimer,
-  type PrintOptions,
-  printChunks,
-  printIRInstrumentation,
   readModule,
   runVerifyingLast,
   standardDialects,
   standardPasses,
-  writeBytecode,
 } from "../src/driver/tool-support.ts";
-import { type CommandLine, type FlagValues, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
+import { type CommandLine, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, SPLIT_MARKER, sourceFileOf, splitInput, writeOutput } from "./cli/files.ts";
+import { terminalWidth } from "./cli/help.ts";
 import { attempt, report, runTool, tell, UsageError } from "./cli/report.ts";
-import { FLAGS } from "./opt/flags.ts";
+import { FLAGS, type Flags, LEFT_OUT } from "./opt/flags.ts";
+import { describePasses } from "./opt/pass-list.ts";
 import { loadPlugins } from "./opt/plugins.ts";
-
-type Flags = FlagValues<typeof FLAGS>;
-
-function describePasses(passes: readonly AnyPassDefinition[]): string {
-  const lines = passes.flatMap(({ passName, summary, options }) => [
-    `  --${passName.padEnd(38)} ${summary}`,
-    ...Object.entries(options).map(([key, option]) => `      ${optionFlag(key).padEnd(36)}   ${option.summary}`),
-  ]);
-  return `Passes run in the order of their flags; options follow as --pass="option=value ...":\n${lines.join("\n")}`;
-}
+import { irPrinting, outputFormat } from "./opt/printing.ts";
 
 const COMMAND = {
   name: "memref-opt",
@@ -45,55 +32,23 @@ const COMMAND = {
     ["$0 --lower-to-llvm kernel.mlir", "Lower everything to the LLVM dialect"],
     ["$0 --finalize-memref-to-llvm=index-bitwidth=32 kernel.mlir", "Run one pass, with an option"],
   ],
-  epilogue: (): string => describePasses(new PassRegistry(standardPasses).definitions),
+  epilogue: (width: number): string => describePasses(new PassRegistry(standardPasses).definitions, width),
 } as const;
 
 function buildPipeline({ flags, extraFlags }: CommandLine<typeof FLAGS>, registry: PassRegistry): PassManager {
+  for (const { name } of extraFlags.filter((flag) => !registry.lookup(flag.name))) {
+    if (isUpstreamPass(name)) throw new UsageError(missingPassMessage(name));
+    if (LEFT_OUT.test(name)) throw new UsageError(`--${name} is a flag of mlir-opt's that we do not have`);
+  }
   rejectUnknownFlags(COMMAND, extraFlags, registry.names);
   const text = flags["pass-pipeline"];
   if (text === undefined)
-    return new PassManager().add(...extraFlags.map(({ name, value }) => registry.createPass(name, value)));
+    return new PassManager(flags["no-implicit-module"] ? "any" : undefined).add(
+      ...extraFlags.map(({ name, value }) => registry.createPass(name, value)),
+    );
   if (extraFlags.length > 0)
     throw new UsageError(`--pass-pipeline cannot be mixed with a pass flag such as --${extraFlags[0].name}`);
   return registry.parsePipeline(text);
-}
-
-/** The value of a flag that is a number of elements, where -1 means no limit. */
-function elementLimit(flags: Flags, name: keyof Flags & `${string}-if-larger`): number | undefined {
-  const text = flags[name];
-  if (text === undefined) return undefined;
-  if (!/^(\d+|-1)$/.test(text)) throw new UsageError(`--${name} needs a number of elements, not '${text}'`);
-  return text === "-1" ? Infinity : Number(text);
-}
-
-function printOptions(flags: Flags): PrintOptions {
-  return {
-    generic: flags["mlir-print-op-generic"],
-    debugInfo: flags["mlir-print-debuginfo"],
-    localScope: flags["mlir-print-local-scope"],
-    uniqueNames: flags["mlir-print-unique-ssa-ids"],
-    elideElementsAbove: elementLimit(flags, "mlir-elide-elementsattrs-if-larger"),
-    hexElementsAbove: elementLimit(flags, "mlir-print-elementsattrs-with-hex-if-larger"),
-  };
-}
-
-function irPrinting(flags: Flags, registry: PassRegistry): PassInstrumentation | undefined {
-  if (!Object.keys(flags).some((name) => name.startsWith("mlir-print-ir-"))) return undefined;
-  const selecting = (all: boolean | undefined, names: readonly string[] = []): ((pass: Pass) => boolean) => {
-    const unknown = names.find((name) => !registry.lookup(name));
-    if (unknown) throw new UsageError(`there is no pass '${unknown}'${didYouMean(unknown, registry.names)}`);
-    return (pass) => all || names.includes(pass.name);
-  };
-  const onlyAfterChange = flags["mlir-print-ir-after-change"];
-  const afterNames = flags["mlir-print-ir-after"];
-  return printIRInstrumentation(tell, {
-    ...printOptions(flags),
-    before: selecting(flags["mlir-print-ir-before-all"], flags["mlir-print-ir-before"]),
-    after: selecting(flags["mlir-print-ir-after-all"] || (onlyAfterChange && !afterNames), afterNames),
-    onlyAfterChange,
-    onlyAfterFailure: flags["mlir-print-ir-after-failure"],
-    moduleScope: flags["mlir-print-ir-module-scope"],
-  });
 }
 
 /** All that is the same for each piece of the input. */
@@ -105,11 +60,12 @@ interface Job {
   readonly verifyEach: boolean | undefined;
   readonly printing: PassInstrumentation | undefined;
   readonly timer: PassTimer | undefined;
+  readonly output: (module: Operation) => Chunk[];
 }
 
 function transform(
   input: Input,
-  { flags, dialects, pipeline, verifyEach, printing, timer }: Job,
+  { flags, dialects, pipeline, verifyEach, printing, timer, output }: Job,
   onDiagnostic: (diagnostic: Diagnostic) => void,
 ): Chunk[] {
   const context = new Context({
@@ -119,14 +75,13 @@ function transform(
   });
   const measure = <T>(name: string, step: () => T): T => (timer ? timer.measure(name, step) : step());
   const steps = (): Chunk[] => {
-    const original = (): Operation => readModule(context, input.source, input);
+    const original = (): Operation =>
+      readModule(context, input.source, { ...input, implicitModule: !flags["no-implicit-module"] });
     const module = measure("Parser", original);
     const instrumentations = [printing, timer].filter((watcher) => watcher !== undefined);
     if (verifyEach === undefined) runVerifyingLast(pipeline, module, { original, instrumentations });
-    else pipeline.run(module, { verifyEach, instrumentations });
-    return measure("Output", () =>
-      flags["emit-bytecode"] ? [writeBytecode(module)] : [...printChunks(module, printOptions(flags)), "\n"],
-    );
+    else if (!pipeline.isEmpty) pipeline.run(module, { verifyEach, instrumentations });
+    return measure("Output", () => output(module));
   };
   return attempt(steps, onDiagnostic) ?? [];
 }
@@ -147,20 +102,23 @@ void runTool(COMMAND.name, async () => {
   const plugins = await loadPlugins([...(flags["load-dialect-plugin"] ?? []), ...(flags["load-pass-plugin"] ?? [])]);
   const registry = new PassRegistry([...standardPasses, ...plugins.passes]);
   const dialects = [...standardDialects, ...plugins.dialects];
-  if (flags["list-passes"]) return writeOutput("-", [`${describePasses(registry.definitions)}\n`]);
+  if (flags["list-passes"])
+    return writeOutput("-", [`${describePasses(registry.definitions, terminalWidth() ?? Infinity)}\n`]);
   if (flags["show-dialects"]) {
     return writeOutput("-", [
       `Available Dialects: ${new Context({ dialects }).dialects.map(({ name }) => name).sort()}\n`,
     ]);
   }
 
-  const printing = irPrinting(flags, registry);
+  const pipeline = buildPipeline(commandLine, registry);
+  const printing = irPrinting(flags, registry, pipeline.passNames);
   // Only valid IR can be shown, and nothing is known of what a plugin does.
   const isWatched = printing !== undefined || plugins.passes.length + plugins.dialects.length > 0;
   const job = {
     flags,
     dialects,
-    pipeline: buildPipeline(commandLine, registry),
+    pipeline,
+    output: outputFormat(flags),
     verifyEach: flags["verify-each"] ?? (isWatched || undefined),
     printing,
     timer: flags["mlir-timing"] ? new PassTimer() : undefined,

@@ -2,6 +2,7 @@
 // namespaces would cost every start some time.
 export { checkExpectedDiagnostics } from "../ir/expected-diagnostics.ts";
 export {
+  BYTECODE_VERSION,
   CompileError,
   Context,
   type Diagnostic,
@@ -14,6 +15,7 @@ export {
   printChunks,
   renderDiagnostic,
   SourceFile,
+  symbolNameOf,
   writeBytecode,
 } from "../ir/index.ts";
 export { readModule } from "../ir/read-module.ts";
@@ -22,5 +24,6 @@ export { optionFlag } from "../passes/framework/options.ts";
 export type { AnyPassDefinition, Pass } from "../passes/framework/pass.ts";
 export { type PassInstrumentation, PassManager } from "../passes/framework/pass-manager.ts";
 export { PassRegistry } from "../passes/framework/registry.ts";
+export { isUpstreamPass, missingPassMessage } from "../passes/framework/upstream-passes.ts";
 export { standardDialects, standardPasses } from "./standard.ts";
 export { runVerifyingLast } from "./verification.ts";

@@ -22,7 +22,7 @@ export * from "./builtin/types.ts";
 export { TENSOR_FAULT } from "./builtin/well-formed.ts";
 export type * from "./bytecode/dialect-bytecode.ts";
 export type { EntryReader } from "./bytecode/entry-reader.ts";
-export { isBytecode } from "./bytecode/format.ts";
+export { isBytecode, VERSION as BYTECODE_VERSION } from "./bytecode/format.ts";
 export * from "./bytecode/read.ts";
 export * from "./bytecode/write.ts";
 export * from "./clone.ts";

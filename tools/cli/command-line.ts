@@ -1,7 +1,9 @@
-import type { Options } from "yargs";
+import { existsSync, readFileSync } from "node:fs";
 import Parser from "yargs-parser";
 import packageJson from "../../package.json" with { type: "json" };
 import { didYouMean } from "../../src/driver/tool-support.ts";
+import { describeFailure } from "./files.ts";
+import { showHelp } from "./help.ts";
 import { UsageError } from "./report.ts";
 
 /** One flag of a tool. A `list` may be repeated, and takes values with commas between them. */
@@ -12,6 +14,8 @@ export interface Flag {
   readonly group?: string;
   /** What a string flag means when it is given without `=`; such a flag never takes the next argument. */
   readonly bareValue?: string;
+  /** Another name for the flag. */
+  readonly alias?: string;
 }
 
 type FlagValue<F> = F extends { type: "boolean" } ? boolean : F extends { type: "list" } ? string[] : string;
@@ -26,8 +30,8 @@ export interface Command<Flags extends Readonly<Record<string, Flag>>> {
   readonly flags: Flags;
   /** A command and what it does. */
   readonly examples?: readonly (readonly [string, string])[];
-  /** Text for the end of `--help`. */
-  readonly epilogue?: () => string;
+  /** Text for the end of `--help`, in lines of at most `width`. */
+  readonly epilogue?: (width: number) => string;
 }
 
 /** A flag that the command does not declare, in its place on the command line. */
@@ -44,20 +48,25 @@ export interface CommandLine<Flags> {
   readonly extraFlags: readonly ExtraFlag[];
 }
 
-/** Yargs proper takes longer to load than a small job takes to run, so only `--help` pays for it. */
-async function showHelp(command: Command<Readonly<Record<string, Flag>>>): Promise<void> {
-  const { default: yargs } = await import("yargs");
-  const program = yargs([]).scriptName(command.name).locale("en").version(packageJson.version);
-  program.usage(
-    `$0 [flags] [file]\n\n${command.summary} Without a file, it reads standard input. A flag takes one dash or two.`,
-  );
-  for (const [name, { type, help, group }] of Object.entries(command.flags)) {
-    const options: Options = { describe: help, group, type: type === "list" ? "array" : type };
-    if (help) program.option(name, options);
-  }
-  for (const [example, meaning] of command.examples ?? []) program.example(example, meaning);
-  const text = await program.wrap(null).getHelp();
-  process.stdout.write(`${text}\n${command.epilogue ? `\n${command.epilogue()}\n` : ""}`);
+const QUOTED = /\\.|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/gs;
+const WORD = new RegExp(`(?:${QUOTED.source}|\\S)+`, "gs");
+
+/** Puts the words of a file in the place of each `@file`. As in LLVM, a word that names no file stays as it is. */
+function expandResponseFiles(words: readonly string[], open: readonly string[] = []): string[] {
+  return words.flatMap((word) => {
+    const path = word.slice(1);
+    if (!word.startsWith("@") || !existsSync(path)) return word;
+    if (open.includes(path)) throw new UsageError(`'${word}' includes itself`);
+    let text: string;
+    try {
+      text = new TextDecoder().decode(readFileSync(path));
+    } catch (error) {
+      throw describeFailure("read", path, error);
+    }
+    const unquote = (quoted: string): string =>
+      quoted.replace(QUOTED, (part) => (part[0] === "\\" ? part : part.slice(1, -1)).replace(/\\(.)/gs, "$1"));
+    return expandResponseFiles((text.match(WORD) ?? []).map(unquote), [...open, path]);
+  });
 }
 
 /** Rewrites LLVM's spellings, `-name`, `-name value` and `-O3`, as `--name=value`, and sets unknown flags aside in order. */
@@ -69,7 +78,8 @@ function normalize(
   const extraFlags: ExtraFlag[] = [];
   for (let i = 0; i < words.length; i++) {
     if (words[i] === "--") return { known: [...known, ...words.slice(i)], extraFlags };
-    const [, name, given] = /^--?(O)(\d)$/.exec(words[i]) ?? /^--?([^=]+)(?:=(.*))?$/s.exec(words[i]) ?? [];
+    const [, spelling, given] = /^--?(O)(\d)$/.exec(words[i]) ?? /^--?([^=]+)(?:=(.*))?$/s.exec(words[i]) ?? [];
+    const name = spelling && (Object.keys(flags).find((each) => flags[each].alias === spelling) ?? spelling);
     if (name === undefined) known.push(words[i]);
     else if (!Object.hasOwn(flags, name)) extraFlags.push({ name, value: given });
     else if (flags[name].type === "boolean") {
@@ -104,7 +114,7 @@ export async function parseCommandLine<const Flags extends Readonly<Record<strin
   command: Command<Flags>,
   options: { allowExtraFlags?: boolean } = {},
 ): Promise<CommandLine<Flags> | undefined> {
-  const { known, extraFlags } = normalize(process.argv.slice(2), command.flags);
+  const { known, extraFlags } = normalize(expandResponseFiles(process.argv.slice(2)), command.flags);
   const isGiven = (...names: string[]): boolean => extraFlags.some(({ name }) => names.includes(name));
   if (isGiven("help", "h")) return void (await showHelp(command));
   if (isGiven("version")) return void process.stdout.write(`${command.name} ${packageJson.version}\n`);

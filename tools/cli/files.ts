@@ -14,7 +14,8 @@ export interface Input {
 /** The most that a tool reads. A JavaScript string holds little more. */
 const MAX_INPUT_BYTES = 500 * 2 ** 20;
 
-function describeFailure(action: string, path: string, error: unknown): UsageError {
+/** Says why a file could not be read or written. */
+export function describeFailure(action: string, path: string, error: unknown): UsageError {
   const errno = error instanceof Error && "errno" in error ? Number(error.errno) : 0;
   return new UsageError(
     `cannot ${action} '${path}': ${getSystemErrorMap().get(errno)?.[1] ?? (error instanceof Error ? error.message : error)}`,

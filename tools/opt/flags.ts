@@ -1,4 +1,4 @@
-import type { Flag } from "../cli/command-line.ts";
+import type { Flag, FlagValues } from "../cli/command-line.ts";
 import { SPLIT_MARKER } from "../cli/files.ts";
 
 const [FILES, PASSES, PRINTING, DEBUGGING] = ["Input and output:", "Passes:", "Printing:", "Debugging:"];
@@ -7,6 +7,16 @@ const [FILES, PASSES, PRINTING, DEBUGGING] = ["Input and output:", "Passes:", "P
 export const FLAGS = {
   o: { type: "string", group: FILES, help: "Write to this file, which is replaced only on success" },
   "emit-bytecode": { type: "boolean", group: FILES, help: "Write MLIR bytecode instead of text" },
+  "emit-bytecode-version": {
+    type: "string",
+    group: FILES,
+    help: "Write this version of the bytecode, for an older MLIR",
+  },
+  "no-implicit-module": {
+    type: "boolean",
+    group: FILES,
+    help: "Take the file's one op as it is, with no module around it",
+  },
   "allow-unregistered-dialect": {
     type: "boolean",
     group: FILES,
@@ -27,6 +37,7 @@ export const FLAGS = {
   },
 
   "pass-pipeline": {
+    alias: "p",
     type: "string",
     group: PASSES,
     help: "Run a pipeline such as 'builtin.module(func.func(cse),canonicalize)'",
@@ -54,6 +65,11 @@ export const FLAGS = {
     group: PRINTING,
     help: "Leave out the data of constants with more elements than this",
   },
+  "mlir-elide-resource-strings-if-larger": {
+    type: "string",
+    group: PRINTING,
+    help: "Leave out resources that take more characters than this",
+  },
   "mlir-print-elementsattrs-with-hex-if-larger": {
     type: "string",
     group: PRINTING,
@@ -79,6 +95,7 @@ export const FLAGS = {
     group: DEBUGGING,
     help: "Show the whole module, also for a nested pass",
   },
+  "mlir-print-ir-tree-dir": { type: "string", group: DEBUGGING, help: "Write those dumps as files under this folder" },
   "mlir-timing": { type: "boolean", group: DEBUGGING, help: "Report the time that each step took" },
   "dump-pass-pipeline": { type: "boolean", group: DEBUGGING, help: "Show the pipeline before running it" },
 
@@ -94,3 +111,10 @@ export const FLAGS = {
   "verify-roundtrip": { type: "boolean" },
   color: { type: "boolean" },
 } as const satisfies Record<string, Flag>;
+
+/** The flags that were given. */
+export type Flags = FlagValues<typeof FLAGS>;
+
+/** The flags of `mlir-opt` that docs/command-line.md lists as left out. */
+export const LEFT_OUT =
+  /reproducer|debug-counter|debugger-hook|^log-(mlir-)?actions|^remarks?-|^irdl-file$|^elide-resource-data-from-bytecode$|^mlir-(diagnostic-verbosity-level|disable-diagnostic-notes|output-format|pretty-debuginfo|print-skip-regions|print-value-users|use-nameloc-as-prefix|very-unsafe-.*)$/;

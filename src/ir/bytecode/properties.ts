@@ -9,7 +9,7 @@ import type { Operation } from "../operation.ts";
 import type { ByteReader } from "./byte-reader.ts";
 import type { ByteWriter } from "./byte-writer.ts";
 import type { EntryReader } from "./entry-reader.ts";
-import { Since, VERSION } from "./format.ts";
+import { Since } from "./format.ts";
 
 const Storage = { attribute: 0, native: 1, segments: 2 } as const;
 
@@ -20,7 +20,7 @@ export interface StoredProperty extends PropertyField {
 }
 
 /** How the properties of an op are stored in one version of the format. */
-export function propertyLayout(info: OpInfo, version = VERSION): StoredProperty[] {
+export function propertyLayout(info: OpInfo, version: number): StoredProperty[] {
   const stored = info.properties.map((field): StoredProperty => {
     const { isNative, arity, isAlwaysStored } = field.rule;
     const isPacked = field.position === info.segmentSlot && version >= Since.packedSegmentSizes;

@@ -10,7 +10,7 @@ import { stringToBytes } from "../text/strings.ts";
 import type { Type } from "../type.ts";
 import { ByteWriter } from "./byte-writer.ts";
 import type { EntryField } from "./dialect-bytecode.ts";
-import { BLOB, MAGIC, PRODUCER, Section, VERSION } from "./format.ts";
+import { BLOB, MAGIC, PRODUCER, Section, Since } from "./format.ts";
 import { encodeAttribute, encodeLocation, encodeType } from "./write-builtin.ts";
 
 /** MLIR refuses a file whose data asks for more alignment than the memory that holds the file has. */
@@ -65,7 +65,10 @@ export class TableWriter {
   private readonly types = new EntryTable<Type>();
   private readonly formatter = new InPlaceFormatter(this);
 
-  constructor(readonly context: Context) {}
+  constructor(
+    readonly context: Context,
+    readonly version: number,
+  ) {}
 
   string(text: string): number {
     return this.strings.of(text);
@@ -165,15 +168,20 @@ export class TableWriter {
   }
 
   private writeNames(file: ByteWriter): void {
+    const { version } = this;
     const opNames = new Groups();
     for (const { name, isRegistered } of this.opNames.keys()) {
       const [dialect] = name.split(".");
-      opNames.add(this.dialects.of(dialect), 2 * this.string(name.slice(dialect.length + 1)) + Number(isRegistered));
+      const suffix = this.string(name.slice(dialect.length + 1));
+      opNames.add(this.dialects.of(dialect), version >= Since.properties ? 2 * suffix + Number(isRegistered) : suffix);
     }
     const out = new ByteWriter();
     out.integer(this.dialects.size);
-    for (const dialect of this.dialects.keys()) out.flagged(this.string(dialect), false);
-    out.integer(this.opNames.size);
+    for (const dialect of this.dialects.keys()) {
+      if (version >= Since.dialectVersions) out.flagged(this.string(dialect), false);
+      else out.integer(this.string(dialect));
+    }
+    if (version >= Since.opNameCount) out.integer(this.opNames.size);
     opNames.writeTo(out);
     file.section(Section.dialects, out);
   }
@@ -190,7 +198,7 @@ export class TableWriter {
   finish(ops: ByteWriter): Uint8Array {
     const file = new ByteWriter();
     file.bytes(MAGIC);
-    file.integer(VERSION);
+    file.integer(this.version);
     file.text(PRODUCER);
     this.writeEntries(file);
     file.section(Section.ops, ops);
@@ -199,7 +207,7 @@ export class TableWriter {
     const properties = new ByteWriter();
     properties.integer(this.propertySets.size);
     properties.bytes(this.propertyData.contents);
-    file.section(Section.properties, properties);
+    if (this.version >= Since.properties) file.section(Section.properties, properties);
     // Last, since every file needs them: one that is cut between two sections is then seen to be.
     this.writeStrings(file);
     return file.contents.slice();

@@ -1,4 +1,5 @@
 import type { Block } from "../block.ts";
+import { DictionaryAttr } from "../builtin/attributes.ts";
 import type { OpInfo } from "../declare/op-info.ts";
 import { Trait } from "../declare/traits.ts";
 import { CompileError, opError } from "../diagnostics.ts";
@@ -7,12 +8,23 @@ import type { Operation } from "../operation.ts";
 import type { Region } from "../region.ts";
 import type { Use, Value } from "../value.ts";
 import { ByteWriter } from "./byte-writer.ts";
-import { Has, Section } from "./format.ts";
+import { Has, Section, Since, VERSION } from "./format.ts";
 import { propertyLayout, type StoredProperty, writeProperties } from "./properties.ts";
 import { TableWriter } from "./write-tables.ts";
 
 /** The numbers of the values and blocks within an op that is isolated from above. */
 type Numbers = Map<Value | Block, number>;
+
+/** Before properties had a section, they stood among the attributes. As in MLIR, the native ones, which are hints, are lost. */
+function withProperties(op: Operation): DictionaryAttr {
+  const { info } = op;
+  if (!info.isRegistered && op.properties[0])
+    throw new CompileError(opError(op, `has properties, which need version ${Since.properties} of the bytecode`));
+  const inherent = info
+    .inherentAttributes(op)
+    .filter(([name]) => !info.properties[info.propertySlot(name)].rule.isNative);
+  return DictionaryAttr.get(op.context, [...op.attributes.entries, ...inherent]);
+}
 
 class OpWriter {
   private readonly layouts = new Map<OpInfo, readonly StoredProperty[]>();
@@ -27,7 +39,7 @@ class OpWriter {
     scratch.length = 0;
     if (info.isRegistered) {
       let layout = this.layouts.get(info);
-      if (!layout) this.layouts.set(info, (layout = propertyLayout(info)));
+      if (!layout) this.layouts.set(info, (layout = propertyLayout(info, tables.version)));
       writeProperties(scratch, op, layout, (attribute) => tables.attribute(attribute));
     } else if (op.properties[0]) scratch.integer(tables.attribute(op.properties[0]));
     return scratch.length > 0 ? tables.properties(scratch.contents) : undefined;
@@ -36,8 +48,9 @@ class OpWriter {
   /** The values of the op's regions are numbered from `next`, after all those that are in sight. */
   operation(out: ByteWriter, op: Operation, numbers: Numbers, next: number): void {
     const { tables } = this;
-    const { attributes, results, operandUses, successorUses, regions } = op;
-    const properties = this.properties(op);
+    const { results, operandUses, successorUses, regions } = op;
+    const attributes = tables.version >= Since.properties ? op.attributes : withProperties(op);
+    const properties = tables.version >= Since.properties ? this.properties(op) : undefined;
     const numberOf = ({ value }: Use | Use<Block>): number => {
       const number = numbers.get(value);
       if (number === undefined)
@@ -63,11 +76,9 @@ class OpWriter {
 
     const isIsolated = op.hasTrait(Trait.IsolatedFromAbove);
     out.flagged(regions.length, isIsolated);
-    if (isIsolated) {
-      const section = new ByteWriter();
-      for (const region of regions) this.region(section, region, new Map(), 0);
-      out.section(Section.ops, section);
-    } else for (const region of regions) this.region(out, region, numbers, next);
+    const body = isIsolated && tables.version >= Since.regionSections ? new ByteWriter() : out;
+    for (const region of regions) this.region(body, region, isIsolated ? new Map() : numbers, isIsolated ? 0 : next);
+    if (body !== out) out.section(Section.ops, body);
   }
 
   private region(out: ByteWriter, { blocks }: Region, numbers: Numbers, start: number): void {
@@ -89,21 +100,26 @@ class OpWriter {
   }
 
   private blockArguments(out: ByteWriter, block: Block): void {
+    const { tables } = this;
+    const isOptional = tables.version >= Since.optionalArgumentLocations;
     out.integer(block.arguments.length);
     for (const { type, loc } of block.arguments) {
-      out.flagged(this.tables.type(type), loc !== UNKNOWN_LOCATION);
-      if (loc !== UNKNOWN_LOCATION) out.integer(this.tables.attribute(loc));
+      if (isOptional) out.flagged(tables.type(type), loc !== UNKNOWN_LOCATION);
+      else out.integer(tables.type(type));
+      if (!isOptional || loc !== UNKNOWN_LOCATION) out.integer(tables.attribute(loc));
     }
     // No use-list orders follow.
-    out.byte(0);
+    if (tables.version >= Since.useListOrders) out.byte(0);
   }
 }
 
-/** A module, or another op that stands alone, as the bytecode that MLIR 22 writes. */
-export function writeBytecode(op: Operation): Uint8Array {
+/** A module, or another op that stands alone, as the bytecode that MLIR 22 writes, or in an older version of it. */
+export function writeBytecode(op: Operation, { version = VERSION }: { readonly version?: number } = {}): Uint8Array {
+  if (!Number.isInteger(version) || version < 0 || version > VERSION)
+    throw new RangeError(`the version of bytecode must be from 0 to ${VERSION}, but is ${version}`);
   if (op.results.length > 0)
     throw new CompileError(opError(op, "has results, so it cannot be the top of a bytecode file"));
-  const tables = new TableWriter(op.context);
+  const tables = new TableWriter(op.context, version);
   const ops = new ByteWriter();
   ops.flagged(1, false);
   new OpWriter(tables).operation(ops, op, new Map(), 0);

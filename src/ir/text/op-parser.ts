@@ -41,6 +41,8 @@ interface ResultGroup {
   readonly size: number;
 }
 
+const A_VALUE = "a value such as %0";
+
 /** A function type. */
 export const functionType = instanceOf("a function type", FunctionType);
 
@@ -50,16 +52,14 @@ export class OpParser extends AttributeParser {
   hasAwaitedLocations = false;
   /** Where the name of the op that is being read starts. */
   opOffset = 0;
-  /** Where an operand was last looked for. */
-  private operandOffset = -1;
   private defaultDialect: string | undefined = "builtin";
   private readonly knownOps = new Map<string, OpInfo | undefined>();
   private readonly knownLines = new KnownLines(this, this.scopes, this.context.signatures);
 
   /** `%name` or `%name#1` */
   operand(): ValueName {
-    const offset = (this.operandOffset = this.offset);
-    const name = this.prefixedName("%", "a value such as %0");
+    const { offset } = this;
+    const name = this.prefixedName("%", A_VALUE);
     if (this.codes[this.offset] !== HASH) return { name, index: 0, offset };
     const index = Number(this.prefixedName("#", "a result number").slice(1));
     return Number.isInteger(index) ? { name, index, offset } : this.fail("expected a result number after '#'", offset);
@@ -67,13 +67,13 @@ export class OpParser extends AttributeParser {
 
   /** Any number of operands with commas between them. */
   operands(): ValueName[] {
-    this.operandOffset = this.offset;
     return this.at("%") ? this.commaSeparated(() => this.operand()) : [];
   }
 
   override expected(what: string, isWord = false): never {
     const { text, offset } = this;
-    if (offset !== this.operandOffset || !this.atNumber()) return super.expected(what, isWord);
+    const wantsValue = what === A_VALUE || (what === "']'" && text[this.previousEnd - 1] === "[");
+    if (!wantsValue || !this.atNumber()) return super.expected(what, isWord);
     const isIndex = text.lastIndexOf("[", offset) > text.lastIndexOf("]", offset);
     const example = isIndex ? "'%c0 = arith.constant 0 : index'" : "'%one = arith.constant 1 : i32'";
     return this.fail(

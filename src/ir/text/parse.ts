@@ -2,6 +2,7 @@ import type { Attribute } from "../attribute.ts";
 import { Block } from "../block.ts";
 import { ModuleOp } from "../builtin/ops.ts";
 import type { Context } from "../context.ts";
+import { CompileError, errorAt } from "../diagnostics.ts";
 import { FileLocation, type Location, LocationAttr, SourceFile } from "../location.ts";
 import type { Operation } from "../operation.ts";
 import { Region } from "../region.ts";
@@ -48,6 +49,8 @@ export interface ParseOptions {
   readonly firstLine?: number;
   /** Whether to verify the result, as is the default. */
   readonly verify?: boolean;
+  /** If false, the file must hold one op, of any kind, and that is the result. */
+  readonly implicitModule?: boolean;
 }
 
 /** Reads a file of MLIR text into a `builtin.module`: the file's only op if that is one, or else a new one around its ops. */
@@ -72,9 +75,15 @@ export function parseModule(context: Context, text: string, options: ParseOption
 
 /** The verified module for the top level of a file. */
 export function finishModule(context: Context, file: SourceFile, bodyRegion: Region, options: ParseOptions): Operation {
-  const { first, last } = bodyRegion.entry;
-  const only = first === last ? ModuleOp.match(first) : undefined;
-  const { op: module } = only ?? ModuleOp.build(context, new FileLocation(file, 0, 0), { bodyRegion });
+  const { implicitModule = true } = options;
+  const { ops } = bodyRegion.entry;
+  const start = new FileLocation(file, 0, 0);
+  if (!implicitModule && ops.length !== 1)
+    throw new CompileError(
+      errorAt(ops[1]?.loc ?? start, `without an implicit module, the file must hold one op, but it has ${ops.length}`),
+    );
+  const isWhole = ops.length === 1 && (!implicitModule || ops[0].info === ModuleOp);
+  const module = isWhole ? ops[0] : ModuleOp.build(context, start, { bodyRegion }).op;
   module.remove();
   if (options.verify ?? true) verify(module);
   return module;

@@ -12,6 +12,8 @@ export interface PrintOptions extends PrintStyle, ElementsStyle {
   readonly uniqueNames?: boolean;
   /** Spells every attribute in place, with no aliases. An op that is inside another always is. */
   readonly localScope?: boolean;
+  /** Leaves out each resource whose string has more characters than this. */
+  readonly elideResourcesAbove?: number;
 }
 
 /** The text of an op in pieces, for output that may be too large for one string. */
@@ -32,7 +34,11 @@ export function printChunks(op: Operation, options: PrintOptions = {}): string[]
     if (renumbered) return printWith(renumbered);
     const ending = localScope
       ? []
-      : ["\n", formatter.definitions("after"), ...formatResourceSection(formatter.resources)];
+      : [
+          "\n",
+          formatter.definitions("after"),
+          ...formatResourceSection(formatter.resources, options.elideResourcesAbove),
+        ];
     return [formatter.definitions("before"), ...printer.flush(), ...ending];
   };
   return printWith(new FileFormatter(op.context, { ...options, localScope }));

@@ -47,10 +47,10 @@ export function parseResourceSection(parser: AttributeParser): void {
   parser.expect("#-}");
 }
 
-/** The section in pieces; none if no resource has data. */
-export function formatResourceSection({ names }: ResourceNames): string[] {
+/** The section in pieces; none if no resource has data. Data whose string would be longer than `limit` is left out. */
+export function formatResourceSection({ names }: ResourceNames, limit = Infinity): string[] {
   const entries = [...names].flatMap(([{ data }, name]) => {
-    if (!data) return [];
+    if (!data || '"0x00000000"'.length + 2 * data.bytes.length > limit) return [];
     const alignment = Uint8Array.from([0, 8, 16, 24], (shift) => data.alignment >>> shift);
     return [",\n", `      ${keywordOrString(name)}: "0x${bytesToHex(alignment)}`, bytesToHex(data.bytes), '"'];
   });

@@ -18,35 +18,37 @@ export interface IRPrintingOptions extends PrintOptions {
   readonly onlyAfterFailure?: boolean;
   /** Shows the whole module, and not just the op that the pass ran on. */
   readonly moduleScope?: boolean;
+  /** Takes each dump in the place of `write`, to tell them apart by pass and op. */
+  readonly route?: (text: string, pass: Pass, op: Operation) => void;
 }
 
 /** Hands `write` the IR before or after passes. */
 export function printIRInstrumentation(write: (text: string) => void, options: IRPrintingOptions): PassInstrumentation {
-  const { before, after, onlyAfterChange, onlyAfterFailure } = options;
+  const { before, after, onlyAfterChange, onlyAfterFailure, route = (text) => write(text) } = options;
   /** The text before each pass that is running, where it is needed to see a change. */
   const texts: (string | undefined)[] = [];
   const text = (op: Operation, generic = options.generic): string => {
     const root = options.moduleScope ? (op.findAncestor((ancestor) => !ancestor.parentOp) ?? op) : op;
     return print(root, { ...options, generic }).trimEnd();
   };
-  const dump = (when: string, pass: Pass, body: string, outcome = ""): void => {
+  const dump = (when: string, pass: Pass, op: Operation, body: string, outcome = ""): void => {
     const title = pass.name.split("-").map(capitalize).join("");
-    write(`// -----// IR Dump ${when} ${title}${outcome} (${pass.name}) //----- //\n${body}\n\n`);
+    route(`// -----// IR Dump ${when} ${title}${outcome} (${pass.name}) //----- //\n${body}\n\n`, pass, op);
   };
   return {
     seesStages: true,
     beforePass(pass, op) {
       texts.push(onlyAfterChange && after?.(pass) ? text(op) : undefined);
-      if (before?.(pass)) dump("Before", pass, text(op));
+      if (before?.(pass)) dump("Before", pass, op, text(op));
     },
     afterPass(pass, op) {
       const previous = texts.pop();
       const body = !onlyAfterFailure && after?.(pass) ? text(op) : previous;
-      if (body !== undefined && body !== previous) dump("After", pass, body);
+      if (body !== undefined && body !== previous) dump("After", pass, op, body);
     },
     afterFailure(pass, op) {
       texts.pop();
-      if (onlyAfterFailure || after?.(pass)) dump("After", pass, text(op, true), " Failed");
+      if (onlyAfterFailure || after?.(pass)) dump("After", pass, op, text(op, true), " Failed");
     },
   };
 }

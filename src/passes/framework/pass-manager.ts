@@ -50,6 +50,13 @@ export class PassManager {
     return this.steps.length === 0;
   }
 
+  /** The names of the passes, nested ones and stages included. */
+  get passNames(): string[] {
+    const namesOf = (step: Pass | PassManager): string[] =>
+      step instanceof PassManager ? step.passNames : [step.name, ...(step.stages ?? []).flatMap(namesOf)];
+    return this.steps.flatMap(namesOf);
+  }
+
   /** Appends passes. One that runs on another kind of op is nested, to run on those inside. */
   add(...passes: readonly Pass[]): this {
     for (const pass of passes) {

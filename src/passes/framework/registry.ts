@@ -2,6 +2,7 @@ import { CompileError, didYouMean, errorAt, SourceFile } from "../../ir/index.ts
 import { optionFlag } from "./options.ts";
 import type { AnyPassDefinition, Pass } from "./pass.ts";
 import { PassManager } from "./pass-manager.ts";
+import { isUpstreamPass, missingPassMessage } from "./upstream-passes.ts";
 
 /** Where a `{` is closed, or -1. */
 function endOfBraces(text: string, start: number): number {
@@ -59,7 +60,12 @@ class PipelineReader {
   pass(name: string, start: number, end: RegExp | undefined): Pass {
     const definition =
       this.registry.lookup(name) ??
-      this.fail(`there is no pass '${name}'${didYouMean(name, this.registry.names)}`, start);
+      this.fail(
+        isUpstreamPass(name)
+          ? missingPassMessage(name)
+          : `there is no pass '${name}'${didYouMean(name, this.registry.names)}`,
+        start,
+      );
     const options = new Map(
       Object.entries(definition.options).map(([key, option]) => [optionFlag(key), { key, option }]),
     );

@@ -28,7 +28,7 @@ function disagreement([key, value]: dlti.Entry, layout: DataLayout): string | un
   const unless = (actual: number, text: string): string | undefined => (bits === actual ? undefined : text);
   if (key instanceof IndexType)
     return unless(layout.indexWidth, `has an index of ${layout.indexWidth} bits, unless 'index-bitwidth' is given`);
-  if (key instanceof llvm.PointerType && key.addressSpace === 0)
+  if (key instanceof llvm.LLVMPointerType && key.addressSpace === 0)
     return unless(8 * layout.pointerSize, `has pointers of ${8 * layout.pointerSize} bits`);
   if (!(key instanceof IntegerType || key instanceof FloatType)) return undefined;
   const alignment = 8 * alignmentOf(key, layout);
