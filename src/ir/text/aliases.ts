@@ -3,7 +3,7 @@ import { type Resource, ResourceNames } from "../builtin/resources.ts";
 import type { Context } from "../context.ts";
 import { type Location, LocationAttr } from "../location.ts";
 import { Type } from "../type.ts";
-import { type ElementsStyle, Formatter } from "./formatter.ts";
+import { type ElementsStyle, Formatter, InPlaceFormatter } from "./formatter.ts";
 
 /** What a piece of text relies on. */
 class Mentions {
@@ -50,6 +50,32 @@ function markNeededEarly(spelling: Spelling): void {
   spelling.mentions.parts.forEach(markNeededEarly);
 }
 
+/** Uses the aliases in `known`, and notes what it had to spell in full. */
+class BorrowingFormatter extends InPlaceFormatter {
+  readonly unnamed = new Set<Type | Attribute>();
+
+  constructor(
+    file: Formatter,
+    private readonly known: Names["aliases"],
+  ) {
+    super(file, file);
+  }
+
+  override type(type: Type): string {
+    return this.spell(type);
+  }
+
+  override attribute(attribute: Attribute): string {
+    return this.spell(attribute);
+  }
+
+  private spell(entity: Type | Attribute): string {
+    const alias = this.known.get(entity);
+    if (!alias) this.unnamed.add(entity);
+    return alias ?? entity.format(this);
+  }
+}
+
 /** Spells the types and attributes of one file, in which aliases, distinct attributes and resources get their names. */
 export class FileFormatter extends Formatter {
   readonly resources = new ResourceNames();
@@ -59,6 +85,7 @@ export class FileFormatter extends Formatter {
   private readonly inOps = new Mentions();
   /** Those of what is being spelt. */
   private mentions = this.inOps;
+  private borrower: BorrowingFormatter | undefined = undefined;
 
   /** Whatever `names` lacks is numbered in the order in which it is met. */
   constructor(
@@ -92,6 +119,10 @@ export class FileFormatter extends Formatter {
     distincts.set(attribute, number);
     this.mentions.distincts.add(attribute);
     return number;
+  }
+
+  override borrowing(): Formatter {
+    return (this.borrower ??= new BorrowingFormatter(this, this.names.aliases));
   }
 
   override resourceName(resource: Resource): string {
@@ -144,7 +175,7 @@ export class FileFormatter extends Formatter {
     const texts = [...this.ordered("before"), { mentions: this.inOps }, ...this.ordered("after")];
     const distincts = [...new Set(texts.flatMap(({ mentions }) => [...mentions.distincts]))];
     const isRight =
-      this.aliases.every(({ entity, text }) => aliases.get(entity) === text) &&
+      this.aliases.every(({ entity, text }) => aliases.get(entity) === text && !this.borrower?.unnamed.has(entity)) &&
       distincts.every((distinct, i) => this.names.distincts.get(distinct) === i);
     if (isRight) return undefined;
     return new FileFormatter(this.context, this.style, {

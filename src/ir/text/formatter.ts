@@ -40,6 +40,11 @@ export class Formatter {
     return this.location(location);
   }
 
+  /** Spells things with the aliases that other text gives them, but gives none itself. */
+  borrowing(): Formatter {
+    return this;
+  }
+
   /** What to call a resource. */
   resourceName(resource: Resource): string {
     return resource.name;
@@ -72,8 +77,11 @@ export type FileNames = Pick<Formatter, "distinctNumber" | "resourceName">;
 
 /** Spells everything without aliases, as part of a file. */
 export class InPlaceFormatter extends Formatter {
-  constructor(private readonly names: FileNames) {
-    super();
+  constructor(
+    private readonly names: FileNames,
+    style?: ElementsStyle,
+  ) {
+    super(style);
   }
 
   override type(type: Type): string {

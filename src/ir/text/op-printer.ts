@@ -141,7 +141,8 @@ export class OpPrinter {
   /** `%name: type`, then any attributes and the location. */
   argument(argument: BlockArgument, attributes: readonly NamedAttribute[] = []): void {
     this.write(`${argument.printedName}: ${this.formatter.type(argument.type)}`);
-    this.entries(attributes);
+    // MLIR does not look for aliases here.
+    if (attributes.length > 0) this.write(` ${formatEntries(attributes, this.formatter.borrowing())}`);
     this.argumentLocation(argument);
   }
 
