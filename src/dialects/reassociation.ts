@@ -11,7 +11,7 @@ import {
   type ShapedType,
   type Value,
 } from "../ir/index.ts";
-import { checkMixedList, type Mixed, mergeMixed } from "./mixed-values.ts";
+import { checkMixedList, type Mixed, mergeMixed, splitMixed } from "./mixed-values.ts";
 
 /** For each dimension of the lower-rank type, the consecutive dimensions of the higher-rank type that make it up. */
 export type Reassociation = readonly (readonly number[])[];
@@ -59,9 +59,16 @@ export interface OutputShape {
   readonly output_shape: readonly Value[];
 }
 
-/** The size of each dimension of an expand_shape's result. */
-export function outputShapeOf(expand: OutputShape): Mixed[] {
-  return mergeMixed(expand.static_output_shape, expand.output_shape);
+/** The size of each dimension of an expand_shape's result. Where its type has a size, that counts. */
+export function outputShapeOf(expand: OutputShape & { readonly result: Value<ShapedType> }): Mixed[] {
+  const given = mergeMixed(expand.static_output_shape, expand.output_shape);
+  return expand.result.type.shape.map((size, dim) => (size === DYNAMIC ? given[dim] : size));
+}
+
+/** The builder arguments for the sizes of an expand_shape's result. */
+export function outputShapeParts(sizes: readonly Mixed[]): OutputShape {
+  const { statics, dynamics } = splitMixed(sizes);
+  return { static_output_shape: statics, output_shape: dynamics };
 }
 
 /** What is wrong, if the sizes that an expand_shape is given are not those of `type`. */

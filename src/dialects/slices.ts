@@ -1,6 +1,15 @@
 // A regularly spaced part of a memref or tensor: `[offsets] [sizes] [strides]`.
-import { DYNAMIC, i64ArrayAttr, index, type Shape, type Value, type Verdict, variadic } from "../ir/index.ts";
-import { checkMixedList, knownConstant, type Mixed, mergeMixed, splitMixed } from "./mixed-values.ts";
+import {
+  DYNAMIC,
+  i64ArrayAttr,
+  index,
+  type Shape,
+  sameElements,
+  type Value,
+  type Verdict,
+  variadic,
+} from "../ir/index.ts";
+import { checkMixedList, foldMixedList, knownConstant, type Mixed, mergeMixed, splitMixed } from "./mixed-values.ts";
 
 /** Where a slice starts, how many elements it takes and how far apart they are. */
 export interface Slice<T = Mixed> {
@@ -89,6 +98,24 @@ export function isWholeSlice(shape: Shape, { offsets, sizes, strides }: Slice): 
     (size, dim) =>
       knownConstant(offsets[dim]) === 0 && knownConstant(sizes[dim]) === size && knownConstant(strides[dim]) === 1,
   );
+}
+
+/**
+ * The slice with numbers for the constants in its first list that has any; nothing if none has. One list at a time, so
+ * that the offsets still fold where the sizes would reach out of bounds.
+ */
+export function withConstantsFolded(slice: Slice): Slice | undefined {
+  for (const list of ["offsets", "sizes", "strides"] as const) {
+    const folded = foldMixedList(slice[list], (constant) => list === "strides" || constant >= 0);
+    if (!sameElements(folded, slice[list])) return { ...slice, [list]: folded };
+  }
+  return undefined;
+}
+
+/** Whether two slices are known to be the same. */
+export function sameSlice(a: Slice, b: Slice): boolean {
+  const entries = ({ offsets, sizes, strides }: Slice): Mixed[] => foldMixedList([...offsets, ...sizes, ...strides]);
+  return sameElements(entries(a), entries(b));
 }
 
 /** The entries of `list` for the dimensions that are not dropped. */

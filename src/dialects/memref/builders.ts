@@ -1,4 +1,5 @@
 // Shorthands for the ops that lowerings make most.
+
 import {
   type BaseMemRefType,
   type Builder,
@@ -9,11 +10,13 @@ import {
   type Value,
 } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
-import { type Mixed, splitMixed, staticPart } from "../mixed-values.ts";
-import { CastOp, DimOp, ExpandShapeOp, LoadOp, ReinterpretCastOp, SubViewOp, sliceParts } from "./ops/index.ts";
+import { type Mixed, staticPart } from "../mixed-values.ts";
+import { outputShapeParts, type Reassociation } from "../reassociation.ts";
+import { type Slice, sliceParts } from "../slices.ts";
+import { CastOp, DimOp, ExpandShapeOp, LoadOp, ReinterpretCastOp, SubViewOp } from "./ops/index.ts";
 import { stridedLike } from "./types/layouts.ts";
-import { inferExpandedType, type Reassociation } from "./types/reshape.ts";
-import { inferRankReducedSubViewType, inferSubViewType, type Slice } from "./types/subview.ts";
+import { inferExpandedType } from "./types/reshape.ts";
+import { inferRankReducedSubViewType, inferSubViewType } from "./types/subview.ts";
 
 /** A value as it is, or a new `index` constant for a number. */
 export function materializeIndex(builder: Builder, entry: Mixed): Value {
@@ -57,14 +60,7 @@ export function expandShape(
   sizes: readonly Mixed[],
   result: MemRefType = inferExpandedType(src.type, sizes.map(staticPart), reassociation),
 ): Value<MemRefType> {
-  const { statics, dynamics } = splitMixed(sizes);
-  return builder.value(ExpandShapeOp, {
-    src,
-    reassociation,
-    static_output_shape: statics,
-    output_shape: dynamics,
-    result,
-  });
+  return builder.value(ExpandShapeOp, { src, reassociation, result, ...outputShapeParts(sizes) });
 }
 
 /** Reads an entry of the shape that a `memref.reshape` is given, as an index. */

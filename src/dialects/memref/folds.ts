@@ -10,15 +10,15 @@ import {
   type Operation,
   sameElements,
   type Value,
-  type ViewOf,
 } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
 import { knownConstant, type Mixed, mergeMixed } from "../mixed-values.ts";
+import { foldRegrouping } from "../regrouping.ts";
+import { shapesAgree } from "../shapes.ts";
+import { keptDims, sliceOf } from "../slices.ts";
 import { foldMemRefCasts, sourceOfForgetfulCast } from "./cast-folding.ts";
 import * as ops from "./ops/index.ts";
-import { canCast, isFullyStatic, shapesAgree, stridesAndOffset } from "./types/layouts.ts";
-import { hasAtMostOneUnknown, type Reassociation } from "./types/reshape.ts";
-import { keptDims } from "./types/subview.ts";
+import { canCast, isFullyStatic, stridesAndOffset } from "./types/layouts.ts";
 
 const isZero = (entry: Mixed): boolean => knownConstant(entry) === 0;
 
@@ -32,7 +32,7 @@ function readFrom(op: Operation, source: Value | undefined): FoldOutcome {
 /** The sizes that the op which made `memref` was given. */
 function sizesAtCreation(memref: Value<MemRefType>): readonly Mixed[] | undefined {
   const subview = ops.SubViewOp.producerOf(memref);
-  if (subview) return keptDims(ops.sliceOf(subview).sizes, ops.droppedDims(subview));
+  if (subview) return keptDims(sliceOf(subview).sizes, ops.droppedDims(subview));
   const allocation = ops.AllocOp.producerOf(memref) ?? ops.AllocaOp.producerOf(memref);
   const dynamicSizes = allocation?.dynamicSizes ?? ops.ViewOp.producerOf(memref)?.sizes;
   return dynamicSizes && mergeMixed(memref.type.shape, dynamicSizes);
@@ -77,7 +77,7 @@ const foldReinterpretCast = defineFold(ops.ReinterpretCastOp, ({ op, source, res
   const view =
     ops.ReinterpretCastOp.producerOf(source) ??
     ops.CastOp.producerOf(source) ??
-    (subview && ops.sliceOf(subview).offsets.every(isZero) ? subview : undefined);
+    (subview && sliceOf(subview).offsets.every(isZero) ? subview : undefined);
   if (view) return readFrom(op, view.source);
   return source.type === result.type && isFullyStatic(result.type) && static_offsets[0] === 0 ? source : undefined;
 });
@@ -87,29 +87,10 @@ const foldSubView = defineFold(ops.SubViewOp, (subview) => {
   if (source.type !== result.type) return undefined;
   if (isFullyStatic(result.type)) return source;
   const inner = ops.SubViewOp.producerOf(source);
-  const { offsets, sizes, strides } = ops.sliceOf(subview);
+  const { offsets, sizes, strides } = sliceOf(subview);
   const isWhole = offsets.every(isZero) && strides.every((stride) => knownConstant(stride) === 1);
-  return inner && isWhole && sameElements(sizes, ops.sliceOf(inner).sizes) ? source : undefined;
+  return inner && isWhole && sameElements(sizes, sliceOf(inner).sizes) ? source : undefined;
 });
-
-type Regrouping = ViewOf<typeof ops.CollapseShapeOp> | ViewOf<typeof ops.ExpandShapeOp>;
-
-function sameGroups(a: Reassociation, b: Reassociation): boolean {
-  return a.length === b.length && a.every((group, i) => sameElements(group, b[i]));
-}
-
-/** Folds a reshape that changes nothing, or that undoes `inverse`. */
-function foldRegrouping(
-  { src, result: { type }, reassociation }: Regrouping,
-  inverse: Regrouping | undefined,
-): FoldOutcome {
-  if (src.type === type) return src;
-  if (inverse?.src.type !== type) return undefined;
-  if (hasAtMostOneUnknown(type.shape)) return inverse.src;
-  if (!sameGroups(reassociation, inverse.reassociation)) return undefined;
-  const isRestored = (group: readonly number[]): boolean => hasAtMostOneUnknown(group.map((dim) => type.shape[dim]));
-  return type.rank < src.type.rank || reassociation.every(isRestored) ? inverse.src : undefined;
-}
 
 const foldTranspose = defineFold(ops.TransposeOp, (transpose) => {
   if (transpose.permutation.isIdentity && transpose.in.type === transpose.result.type) return transpose.in;

@@ -13,7 +13,7 @@ import {
 } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
 import { type Mixed, splitMixed, staticPart } from "../mixed-values.ts";
-import { collapsedShape, type Reassociation } from "../reassociation.ts";
+import { collapsedShape, outputShapeParts, type Reassociation } from "../reassociation.ts";
 import { type Slice, sliceParts } from "../slices.ts";
 import { type ValuesFor, valuesFor } from "../tuples.ts";
 import {
@@ -78,8 +78,7 @@ export function expandShape(
   sizes: readonly Mixed[],
   result: TensorType = src.type.with({ shape: sizes.map(staticPart) }),
 ): Value<TensorType> {
-  const { statics: static_output_shape, dynamics: output_shape } = splitMixed(sizes);
-  return builder.value(ExpandShapeOp, { src, reassociation, static_output_shape, output_shape, result });
+  return builder.value(ExpandShapeOp, { src, reassociation, result, ...outputShapeParts(sizes) });
 }
 
 /** Builds a collapse_shape. */

@@ -7,11 +7,11 @@ import {
   type ViewOf,
 } from "../../../ir/index.ts";
 import { foldMixed, foldMixedList, type Mixed } from "../../mixed-values.ts";
+import { type Slice, sliceOf } from "../../slices.ts";
 import { reinterpretCast } from "../builders.ts";
 import { replaceWithCast } from "../cast-folding.ts";
-import { ExtractStridedMetadataOp, ReinterpretCastOp, sliceOf } from "../ops/index.ts";
+import { ExtractStridedMetadataOp, ReinterpretCastOp } from "../ops/index.ts";
 import { stridesAndOffset } from "../types/layouts.ts";
-import type { Slice } from "../types/subview.ts";
 
 function flatten({ offsets, sizes, strides }: Slice): Mixed[] {
   return [...offsets, ...sizes, ...strides];

@@ -6,14 +6,13 @@ import {
   type RewritePattern,
   type Rewriter,
   rewritePattern,
-  sameElements,
   type Value,
   type ViewOf,
 } from "../../../ir/index.ts";
-import { foldMixedList, knownConstant } from "../../mixed-values.ts";
+import { checkInBounds, isWholeSlice, type Slice, sliceOf, sliceParts, withConstantsFolded } from "../../slices.ts";
 import { replaceWithCast, sourceOfForgetfulCast } from "../cast-folding.ts";
-import { checkInBounds, droppedDims, SubViewOp, sliceOf, sliceParts } from "../ops/index.ts";
-import { inferSubViewType, type Slice, withoutDims } from "../types/subview.ts";
+import { droppedDims, SubViewOp } from "../ops/index.ts";
+import { inferSubViewType, withoutDims } from "../types/subview.ts";
 
 /** Replaces a subview with one that knows more of its source or slice, unless that shows it to be out of bounds. */
 function refine(
@@ -28,15 +27,9 @@ function refine(
   replaceWithCast(rewriter, subview, rewriter.value(SubViewOp, { source, result, ...sliceParts(slice) }));
 }
 
-/** One list at a time, so that the offsets still fold where the sizes would reach out of bounds. */
 const absorbConstants = rewritePattern(SubViewOp, (subview, rewriter) => {
-  const slice = sliceOf(subview);
-  for (const list of ["offsets", "sizes", "strides"] as const) {
-    const folded = foldMixedList(slice[list], (constant) => list === "strides" || constant >= 0);
-    if (!sameElements(folded, slice[list]))
-      return refine(rewriter, subview, subview.source, { ...slice, [list]: folded });
-  }
-  return NO_MATCH;
+  const slice = withConstantsFolded(sliceOf(subview));
+  return slice ? refine(rewriter, subview, subview.source, slice) : NO_MATCH;
 });
 
 const skipCast = rewritePattern(SubViewOp, (subview, rewriter) => {
@@ -47,10 +40,7 @@ const skipCast = rewritePattern(SubViewOp, (subview, rewriter) => {
 
 const dropWholeView = rewritePattern(SubViewOp, (subview, rewriter) => {
   const { source, result } = subview;
-  const { offsets, sizes, strides } = sliceOf(subview);
-  const isWhole = (size: number, dim: number): boolean =>
-    knownConstant(offsets[dim]) === 0 && knownConstant(sizes[dim]) === size && knownConstant(strides[dim]) === 1;
-  if (source.type.rank !== result.type.rank || !source.type.shape.every(isWhole)) return NO_MATCH;
+  if (source.type.rank !== result.type.rank || !isWholeSlice(source.type.shape, sliceOf(subview))) return NO_MATCH;
   replaceWithCast(rewriter, subview, source);
 });
 

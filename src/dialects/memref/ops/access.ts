@@ -13,7 +13,7 @@ import {
   withImplicitDefault,
   writes,
 } from "../../../ir/index.ts";
-import { shapesAgree } from "../types/layouts.ts";
+import { shapesAgree } from "../../shapes.ts";
 import { alignmentAttr, checkIndices } from "./rules.ts";
 
 const accessHints = { nontemporal: withImplicitDefault(boolAttr, false), alignment: alignmentAttr };

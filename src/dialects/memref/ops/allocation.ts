@@ -18,8 +18,9 @@ import {
   variadic,
   where,
 } from "../../../ir/index.ts";
+import { checkDynamicSizes } from "../../shapes.ts";
 import { checkSameStorage, hasIdentityLayout, layoutMap } from "../types/layouts.ts";
-import { alignmentAttr, checkDynamicSizes } from "./rules.ts";
+import { alignmentAttr } from "./rules.ts";
 
 const allocation = {
   operands: { dynamicSizes: variadic(index), symbolOperands: variadic(index) },

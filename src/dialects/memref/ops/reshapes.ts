@@ -1,13 +1,10 @@
 // Views that arrange all the elements of their source in another shape.
+
 import {
   affineMapAttr,
   anyMemRef,
-  arrayAttr,
-  DYNAMIC,
   defineOp,
-  formatExtent,
   i64ArrayAttr,
-  i64Attr,
   index,
   isSignlessInteger,
   MemRefType,
@@ -18,11 +15,12 @@ import {
   signlessIntegerOrIndex,
   Trait,
   type Verdict,
-  type ViewOf,
   variadic,
   where,
 } from "../../../ir/index.ts";
-import { checkMixedList, DynamicIndexList, type Mixed, mergeMixed } from "../../mixed-values.ts";
+import { DynamicIndexList } from "../../mixed-values.ts";
+import { checkOutputShape, checkReassociation, reassociationAttr } from "../../reassociation.ts";
+import { checkDynamicSizes } from "../../shapes.ts";
 import {
   checkSameSpace,
   checkSameStorage,
@@ -31,10 +29,7 @@ import {
   stridedMemRef,
   stridesAndOffset,
 } from "../types/layouts.ts";
-import { checkReassociation, inferCollapsedType, inferExpandedType, inferTransposedType } from "../types/reshape.ts";
-import { checkDynamicSizes } from "./rules.ts";
-
-const reassociation = arrayAttr(arrayAttr(i64Attr));
+import { inferCollapsedType, inferExpandedType, inferTransposedType } from "../types/reshape.ts";
 
 function checkResultType(inferred: MemRefType, declared: MemRefType): Verdict {
   return inferred === declared ? undefined : `gives ${inferred}, but is declared to give ${declared}`;
@@ -44,34 +39,28 @@ export const ExpandShapeOp = defineOp("memref.expand_shape", {
   summary: "Views a memref with each dimension split into a group of dimensions.",
   operands: { src: stridedMemRef, output_shape: variadic(index) },
   results: { result: stridedMemRef },
-  properties: { reassociation, static_output_shape: i64ArrayAttr },
+  properties: { reassociation: reassociationAttr, static_output_shape: i64ArrayAttr },
   traits: Trait.Pure,
   format:
     "$src $reassociation `output_shape` custom<DynamicIndexList>($output_shape, $static_output_shape) " +
     "attr-dict `:` type($src) `into` type($result)",
   directives: { DynamicIndexList },
   resultNames: () => "expand_shape",
-  verifySignature({ src, result: { type }, reassociation: groups, output_shape, static_output_shape: sizes }) {
-    const dim = type.shape.findIndex((size, i) => size !== DYNAMIC && size !== sizes[i]);
+  verifySignature(expand) {
+    const { src, result, reassociation: groups } = expand;
     return (
-      checkReassociation(src.type.shape, type.shape, groups) ??
-      checkResultType(inferExpandedType(src.type, type.shape, groups), type) ??
-      checkMixedList("output size", { statics: sizes, dynamics: output_shape }, type.rank) ??
-      (dim < 0 ? undefined : `has the output size ${formatExtent(sizes[dim])} where ${type} has ${type.shape[dim]}`)
+      checkReassociation(src.type.shape, result.type.shape, groups) ??
+      checkResultType(inferExpandedType(src.type, result.type.shape, groups), result.type) ??
+      checkOutputShape(expand, result.type)
     );
   },
 });
-
-/** The size of each dimension of an expand_shape's result. */
-export function outputShapeOf(expand: ViewOf<typeof ExpandShapeOp>): Mixed[] {
-  return mergeMixed(expand.static_output_shape, expand.output_shape);
-}
 
 export const CollapseShapeOp = defineOp("memref.collapse_shape", {
   summary: "Views a memref with each group of dimensions, which must have no gaps, merged into one.",
   operands: { src: stridedMemRef },
   results: { result: stridedMemRef },
-  properties: { reassociation },
+  properties: { reassociation: reassociationAttr },
   traits: Trait.Pure,
   format: "$src $reassociation attr-dict `:` type($src) `into` type($result)",
   resultNames: () => "collapse_shape",

@@ -1,77 +1,27 @@
 // The two views that are given by offsets, sizes and strides.
+
 import {
   anyMemRef,
   DYNAMIC,
   defineOp,
   formatExtent,
-  i64ArrayAttr,
-  index,
   type MemRefType,
-  type Shape,
   Trait,
-  type Value,
   type Verdict,
   type ViewOf,
-  variadic,
 } from "../../../ir/index.ts";
-import { checkMixedList, DynamicIndexList, mergeMixed, splitMixed } from "../../mixed-values.ts";
+import { DynamicIndexList } from "../../mixed-values.ts";
+import {
+  checkInBounds,
+  checkSlice,
+  rankReductionMask,
+  SLICE_FORMAT,
+  sliceOf,
+  sliceOperands,
+  sliceProperties,
+} from "../../slices.ts";
 import { checkSameStorage, stridedLike, stridedMemRef, stridesAndOffset } from "../types/layouts.ts";
-import { droppedDimsOf, inferSubViewType, rankReductionMask, type Slice, withoutDims } from "../types/subview.ts";
-
-/** A slice as an op stores it. */
-export interface SliceParts extends Slice<Value> {
-  readonly static_offsets: readonly number[];
-  readonly static_sizes: readonly number[];
-  readonly static_strides: readonly number[];
-}
-
-/** The offsets, sizes and strides of a subview or reinterpret_cast, as mixed lists. */
-export function sliceOf(op: SliceParts): Slice {
-  return {
-    offsets: mergeMixed(op.static_offsets, op.offsets),
-    sizes: mergeMixed(op.static_sizes, op.sizes),
-    strides: mergeMixed(op.static_strides, op.strides),
-  };
-}
-
-/** The builder arguments for a slice: `b.value(SubViewOp, { source, result, ...sliceParts(slice) })`. */
-export function sliceParts(slice: Slice): SliceParts {
-  const [offsets, sizes, strides] = [slice.offsets, slice.sizes, slice.strides].map((list) => splitMixed(list));
-  return {
-    offsets: offsets.dynamics,
-    sizes: sizes.dynamics,
-    strides: strides.dynamics,
-    static_offsets: offsets.statics,
-    static_sizes: sizes.statics,
-    static_strides: strides.statics,
-  };
-}
-
-function checkSlice(op: SliceParts, offsetCount: number, rank: number): Verdict {
-  const negative = (noun: string, list: readonly number[]): Verdict => {
-    const entry = list.find((each) => each < 0 && each !== DYNAMIC);
-    return entry === undefined ? undefined : `cannot have the negative ${noun} ${entry}`;
-  };
-  return (
-    checkMixedList("offset", { statics: op.static_offsets, dynamics: op.offsets }, offsetCount) ??
-    checkMixedList("size", { statics: op.static_sizes, dynamics: op.sizes }, rank) ??
-    checkMixedList("stride", { statics: op.static_strides, dynamics: op.strides }, rank) ??
-    negative("offset", op.static_offsets) ??
-    negative("size", op.static_sizes)
-  );
-}
-
-/** What is wrong, if the constants of a slice show that it reaches past the end of `shape`. */
-export function checkInBounds(shape: Shape, { offsets, sizes, strides }: Slice): string | undefined {
-  for (const [dim, extent] of shape.entries()) {
-    const [first, size, stride] = [offsets[dim], sizes[dim], strides[dim]];
-    if (extent === DYNAMIC || typeof first !== "number") continue;
-    const last = typeof size === "number" && typeof stride === "number" ? first + (size - 1) * stride : first;
-    const reach = Math.max(first, last);
-    if (reach >= extent) return `reaches index ${reach} of dimension ${dim}, whose size is ${extent}`;
-  }
-  return undefined;
-}
+import { droppedDimsOf, inferSubViewType, withoutDims } from "../types/subview.ts";
 
 function checkSubViewType(full: MemRefType, declared: MemRefType): Verdict {
   const differs = (part: string): string =>
@@ -81,21 +31,18 @@ function checkSubViewType(full: MemRefType, declared: MemRefType): Verdict {
   return droppedDimsOf(full, declared) ? undefined : differs("other strides");
 }
 
-const lists = { offsets: variadic(index), sizes: variadic(index), strides: variadic(index) };
 const slicing = {
   results: { result: stridedMemRef },
-  properties: { static_offsets: i64ArrayAttr, static_sizes: i64ArrayAttr, static_strides: i64ArrayAttr },
+  properties: sliceProperties,
   traits: Trait.Pure,
   directives: { DynamicIndexList },
 };
 
 export const SubViewOp = defineOp("memref.subview", {
   summary: "Views a regularly spaced part of a memref, and may drop dimensions of size 1.",
-  operands: { source: stridedMemRef, ...lists },
+  operands: { source: stridedMemRef, ...sliceOperands },
   ...slicing,
-  format:
-    "$source `` custom<DynamicIndexList>($offsets, $static_offsets) custom<DynamicIndexList>($sizes, $static_sizes) " +
-    "custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)",
+  format: `$source ${SLICE_FORMAT} attr-dict \`:\` type($source) \`to\` type($result)`,
   resultNames: () => "subview",
   verifySignature(subview) {
     const [from, to] = [subview.source.type, subview.result.type];
@@ -121,7 +68,7 @@ export function droppedDims(subview: ViewOf<typeof SubViewOp>): boolean[] {
 
 export const ReinterpretCastOp = defineOp("memref.reinterpret_cast", {
   summary: "Views a memref's buffer with a new offset, sizes and strides, which count from the start of that buffer.",
-  operands: { source: anyMemRef, ...lists },
+  operands: { source: anyMemRef, ...sliceOperands },
   ...slicing,
   format:
     "$source `to` `offset` `` `:` custom<DynamicIndexList>($offsets, $static_offsets) " +

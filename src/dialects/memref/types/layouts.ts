@@ -1,4 +1,5 @@
 // What the ops ask about a memref type's layout, and which types may be cast to which.
+
 import {
   AffineExpr,
   AffineMap,
@@ -12,6 +13,7 @@ import {
   type Strides,
   where,
 } from "../../../ir/index.ts";
+import { extentsAgree, shapesAgree } from "../../shapes.ts";
 
 /** A ranked memref whose layout is a stride for each dimension and an offset. */
 export const stridedMemRef: Explicit<MemRefType> = where(
@@ -55,17 +57,6 @@ export function layoutMap({ layout, rank }: MemRefType): AffineMap {
 export function isFullyStatic({ hasStaticShape, layout, strided }: MemRefType): boolean {
   if (!hasStaticShape || !strided) return false;
   return !layout || (strided.offset !== DYNAMIC && !strided.strides.includes(DYNAMIC));
-}
-
-/** Whether two sizes, strides or offsets may be equal at run time. */
-export function extentsAgree(a: number, b: number): boolean {
-  return a === b || a === DYNAMIC || b === DYNAMIC;
-}
-
-/** Whether two memrefs may have the same shape at run time. */
-export function shapesAgree(a: BaseMemRefType, b: BaseMemRefType): boolean {
-  if (!(a instanceof MemRefType && b instanceof MemRefType)) return true;
-  return a.rank === b.rank && a.shape.every((size, dim) => extentsAgree(size, b.shape[dim]));
 }
 
 function layoutsAgree(a: MemRefType, b: MemRefType): boolean {

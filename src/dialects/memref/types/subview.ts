@@ -1,14 +1,9 @@
 // The type of a subview, and the dimensions that a rank-reducing one drops.
+
 import { addExtents, type MemRefType, multiplyExtents, type Shape } from "../../../ir/index.ts";
 import { type Mixed, staticPart } from "../../mixed-values.ts";
+import { alignDims, keptDims, rankReductionMask, type Slice } from "../../slices.ts";
 import { stridedLike, stridesAndOffset } from "./layouts.ts";
-
-/** Where a subview or a reinterpret_cast starts, how many elements it takes and how far apart they are. */
-export interface Slice<T = Mixed> {
-  readonly offsets: readonly T[];
-  readonly sizes: readonly T[];
-  readonly strides: readonly T[];
-}
 
 /** The type of a subview that keeps every dimension. The slice may hold `DYNAMIC` in the place of values. */
 export function inferSubViewType(source: MemRefType, { offsets, sizes, strides }: Slice): MemRefType {
@@ -18,22 +13,10 @@ export function inferSubViewType(source: MemRefType, { offsets, sizes, strides }
   return stridedLike(source, sizes.map(staticPart), { strides: strides.map(scaled), offset });
 }
 
-/** The entries of `list` for the dimensions that are not dropped. */
-export function keptDims<T>(list: readonly T[], dropped: readonly boolean[]): T[] {
-  return list.filter((_, dim) => !dropped[dim]);
-}
-
 /** A strided type without some of its dimensions. */
 export function withoutDims(type: MemRefType, dropped: readonly boolean[]): MemRefType {
   const { strides, offset } = stridesAndOffset(type);
   return stridedLike(type, keptDims(type.shape, dropped), { strides: keptDims(strides, dropped), offset });
-}
-
-/** Which dimensions of size 1 to drop from `shape` to leave `reduced`. Where there is a choice, the later ones go. */
-export function rankReductionMask(shape: Shape, reduced: Shape): boolean[] | undefined {
-  const mirrored = shape.toReversed();
-  const pairs = (dim: number, kept: number): boolean => mirrored[dim] === reduced.at(-1 - kept);
-  return alignDims(mirrored, reduced.length, pairs)?.reverse();
 }
 
 /** The type of a subview whose sizes, less some that are 1, are `shape`. */
@@ -42,18 +25,6 @@ export function inferRankReducedSubViewType(shape: Shape, source: MemRefType, sl
   const dropped = rankReductionMask(full.shape, shape);
   if (!dropped) throw new TypeError(`${full} cannot be reduced to the shape [${shape}]`);
   return withoutDims(full, dropped);
-}
-
-/** Pairs the dimensions of a reduced type with those of `shape`, from the innermost, and skips only those of size 1. */
-function alignDims(shape: Shape, rank: number, pairs: (dim: number, kept: number) => boolean): boolean[] | undefined {
-  const dropped = shape.map(() => false);
-  let kept = rank - 1;
-  for (let dim = shape.length - 1; dim >= 0; dim--) {
-    if (kept >= 0 && pairs(dim, kept)) kept--;
-    else if (shape[dim] === 1) dropped[dim] = true;
-    else return undefined;
-  }
-  return kept < 0 ? dropped : undefined;
 }
 
 /** Which dimensions of `full` are missing from `reduced`, going by sizes and strides; nothing if the strides do not fit. */
