@@ -8,7 +8,6 @@ import {
   isTensorType,
   type Operation,
   opError,
-  TENSOR_FAULT,
   type Type,
   typesOf,
 } from "../../ir/index.ts";
@@ -22,7 +21,7 @@ function typesIn(op: Operation): readonly Type[] {
 }
 
 function explainType(type: Type, converter: LLVMTypeConverter): string {
-  if (isTensorType(type)) return `uses ${type}: ${TENSOR_FAULT}`;
+  if (isTensorType(type)) return `uses ${type}, and nothing says how it works on buffers`;
   if (isMemRefType(type) && converter.addressSpaceOf(type) === undefined)
     return `uses ${type}, whose memory space is not the number of an LLVM address space`;
   const element = elementTypeOf(type);

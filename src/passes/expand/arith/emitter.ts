@@ -1,13 +1,17 @@
 import * as arith from "../../../dialects/arith/index.ts";
 import {
   type Builder,
+  CompileError,
   elementWidth,
+  errorAt,
   IntegerType,
+  isTensorType,
   NO_MATCH,
   type OpDefinition,
   type RewritePattern,
   rewritePattern,
   type Signature,
+  TensorType,
   type Type,
   Value,
   type View,
@@ -23,12 +27,12 @@ export class Emitter {
 
   /** `operand` as a value, in the type of `like` if it is a number. */
   like(like: Value, operand: Operand): Value {
-    return operand instanceof Value ? operand : arith.constant(this.builder, like.type, operand);
+    return operand instanceof Value ? operand : this.constant(like.type, operand);
   }
 
   /** A constant in the shape of `like`, with integers of `width` bits. */
   integer(like: Value, width: number, value: number | bigint): Value {
-    return arith.constant(this.builder, withElementType(like.type, this.integerType(width)), value);
+    return this.constant(withElementType(like.type, this.integerType(width)), value);
   }
 
   binary(op: arith.Binary, lhs: Value, rhs: Operand): Value {
@@ -72,6 +76,17 @@ export class Emitter {
   /** The bits of floats, as integers. */
   bits(value: Value): Value {
     return this.cast(arith.BitcastOp, value, elementWidth(value.type));
+  }
+
+  private constant(type: Type, value: number | bigint): Value {
+    if (isTensorType(type) && !(type instanceof TensorType && type.hasStaticShape))
+      throw new CompileError(
+        errorAt(
+          this.builder.loc,
+          `this op expands to a constant, which cannot be a ${type}; bufferize the program first`,
+        ),
+      );
+    return arith.constant(this.builder, type, value);
   }
 
   private integerType(width: number): IntegerType {

@@ -10,6 +10,7 @@ import {
   type FloatName,
   FunctionType,
   InsertionPoint,
+  isTensorType,
   NO_MATCH,
   type Operation,
   type OpInfo,
@@ -123,7 +124,10 @@ export const convertMathToLibm = definePass("convert-math-to-libm", {
       target,
       patterns: IN_LIBM.map((op) => libmCall(op, { imitateUpstream: true })),
       converter: new TypeConverter(),
-      explain: () => "has no function in the C library; run --convert-math-to-llvm first, or use --lower-to-llvm",
+      explain: (op) =>
+        isTensorType(op.result(0).type)
+          ? "works on tensors, which the C library does not take; bufferize the program first"
+          : "has no function in the C library; run --convert-math-to-llvm first, or use --lower-to-llvm",
     });
   },
 });

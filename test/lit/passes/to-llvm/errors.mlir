@@ -1,6 +1,6 @@
 // RUN: memref-opt %s --lower-to-llvm --split-input-file --verify-diagnostics --allow-unregistered-dialect
 
-// expected-error @below {{uses tensor<4xf32>: tensors are not supported; bufferize the program first}}
+// expected-error @below {{uses tensor<4xf32>, and nothing says how it works on buffers}}
 func.func private @tensors(tensor<4xf32>)
 
 // -----
