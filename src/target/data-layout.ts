@@ -21,6 +21,8 @@ export interface DataLayout {
   readonly maxIntegerAlignment: number;
   /** What `malloc` guarantees. */
   readonly mallocAlignment: number;
+  /** Set where LLVM gives the other address spaces another meaning than memory, so every memory space becomes 0. */
+  readonly hasOneAddressSpace?: boolean;
 }
 
 interface Footprint {

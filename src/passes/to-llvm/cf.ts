@@ -66,9 +66,16 @@ const lowerAssert = llvmPattern(cf.AssertOp, ({ op, msg }, { arg }, rewriter) =>
   const success = splitBlock(rewriter);
   const end = rewriter.point;
   const failure = rewriter.createBlock(block.region);
-  callFunction(rewriter, "puts", [stringConstant(rewriter, "assert_msg", msg)]);
+  const { imitateUpstream } = rewriter.converter.options;
+  // MLIR declares `puts` without its result, which WebAssembly's linker takes for another function.
+  callFunction(
+    rewriter,
+    "puts",
+    [stringConstant(rewriter, "assert_msg", msg)],
+    imitateUpstream ? undefined : op.context.i32,
+  );
   // `abort` drops what is buffered, which in a pipe or a file includes the message.
-  if (!rewriter.converter.options.imitateUpstream) {
+  if (!imitateUpstream) {
     const everyStream = rewriter.value(llvm.ZeroOp, { res: llvm.LLVMPointerType.get(op.context) });
     callFunction(rewriter, "fflush", [everyStream], op.context.i32);
   }

@@ -86,7 +86,8 @@ export class LLVMTypeConverter extends TypeConverter {
   /** Gives nothing for a memory space that no rule knows. */
   addressSpaceOf({ memorySpace }: BaseMemRefType): number | undefined {
     if (!memorySpace) return 0;
-    return this.memorySpaces.map((convert) => convert(memorySpace)).find((space) => space !== undefined);
+    const space = this.memorySpaces.map((convert) => convert(memorySpace)).find((each) => each !== undefined);
+    return space && this.dataLayout.hasOneAddressSpace ? 0 : space;
   }
 
   /** The type of a pointer to the elements of a memref whose type can be converted. */

@@ -28,6 +28,18 @@ func.func @unranked(%m: memref<?xf32>) -> memref<*xf32> {
 
 // -----
 
+// WebAssembly has one memory, and checks the types of calls.
+// CHECK: llvm.func @puts(!llvm.ptr) -> i32
+// CHECK-LABEL: llvm.func @spaces(%arg0: !llvm.ptr, %arg1: !llvm.ptr,
+// CHECK-NOT: addrspacecast
+func.func @spaces(%m: memref<f32, 1>, %ok: i1) -> memref<f32> {
+  cf.assert %ok, "wrong"
+  %plain = memref.memory_space_cast %m : memref<f32, 1> to memref<f32>
+  return %plain : memref<f32>
+}
+
+// -----
+
 // expected-error @below {{has memref<?x5000000000xi8>, which needs the index 5000000000, but an index has only 32 bits}}
 func.func private @size(memref<?x5000000000xi8>)
 
