@@ -38,7 +38,7 @@ func.func @any_stride(%m: memref<?xf32, strided<[?]>>, %i: index) -> f32 {
 // CHECK: llvm.call %[[PUTS]](
 // CHECK: llvm.call @fflush
 // CHECK: llvm.call @abort
-llvm.func @puts(!llvm.ptr) -> i32
+llvm.func @puts(!llvm.ptr)
 func.func @checked(%ok: i1) {
   cf.assert %ok, "no"
   return
