@@ -11,6 +11,7 @@ import { targetOption } from "../framework/options.ts";
 import { definePipeline, stage } from "../framework/pass.ts";
 import { expandOps } from "../framework/rewrite/expand.ts";
 import { eraseUnreachableBlocks } from "../framework/rewrite/simplify-regions.ts";
+import { tensorsToBuffers } from "../tensors/passes.ts";
 import { expandDialects } from "./dialect-interface.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
 import { useBarePtrMemrefCallConv } from "./func/index.ts";
@@ -50,6 +51,7 @@ export const lowerToLLVM = definePipeline("lower-to-llvm", {
     return [
       stage("drop-unreachable-blocks", dropUnreachableBlocks),
       stage("expand-dialects", expandDialects),
+      tensorsToBuffers(),
       stage("expand-linalg", lowerLinalg),
       stage("expand-affine", (module) => expandOps(module, lowerAffinePatterns)),
       stage("expand-vector", expandVectorOps),

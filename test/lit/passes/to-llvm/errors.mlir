@@ -1,10 +1,5 @@
 // RUN: memref-opt %s --lower-to-llvm --split-input-file --verify-diagnostics --allow-unregistered-dialect
 
-// expected-error @below {{uses tensor<4xf32>, and nothing says how it works on buffers}}
-func.func private @tensors(tensor<4xf32>)
-
-// -----
-
 func.func @unknown() {
   // expected-error @below {{'other.op' is not an op that this compiler knows}}
   "other.op"() : () -> ()
