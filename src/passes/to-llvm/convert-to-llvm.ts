@@ -22,9 +22,7 @@ export const convertToLLVM = definePass("convert-to-llvm", {
     }
     const chosen = filterDialects.length > 0 ? filterDialects : known;
     if (chosen.includes("vector")) expandVectorOpsWithoutLoops(op);
-    convertLikeUpstream(
-      op,
-      chosen.flatMap((name) => patterns[name]()),
-    );
+    const all = chosen.flatMap((name) => patterns[name]());
+    convertLikeUpstream(op, all, { indexBitwidth: 0 });
   },
 });

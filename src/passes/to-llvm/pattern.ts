@@ -23,6 +23,7 @@ import {
 import { integerOption, type PassOption } from "../framework/options.ts";
 import { definePass, type PassDefinition } from "../framework/pass.ts";
 import { refuseHugeVectors } from "../framework/rewrite/vector-limit.ts";
+import { refuseOtherLayout } from "./declared-layout.ts";
 import { Folder } from "./folder.ts";
 import { hoistSlots } from "./stack-slots.ts";
 import { type LLVMLoweringOptions, LLVMTypeConverter } from "./type-converter.ts";
@@ -68,6 +69,8 @@ export function applyLLVMPatterns(
   settings: Settings = {},
 ): void {
   const converter = options instanceof LLVMTypeConverter ? options : new LLVMTypeConverter(root.context, options);
+  // A pass that cannot be told the width of an index cannot be blamed for it.
+  if (converter.options.indexBitwidth !== undefined) refuseOtherLayout(root, converter.dataLayout);
   const rewriter = new LoweringRewriter(root.context, converter);
   // MLIR's driver folds each op before it tries a pattern. That is wasted where the rewriter folds what it builds.
   const foldsFirst = !rewriter.folder;
