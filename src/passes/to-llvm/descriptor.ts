@@ -1,6 +1,7 @@
 import * as llvm from "../../dialects/llvm/index.ts";
 import { stridesAndOffset } from "../../dialects/memref/index.ts";
 import { type Builder, DYNAMIC, type MemRefType, type Type, type Value } from "../../ir/index.ts";
+import type { Layout } from "../analysis/views/layout.ts";
 import type { LLVMBuilder } from "./folder.ts";
 import { indexConstant, load, offsetPointer, store } from "./instructions.ts";
 import { stackSlot } from "./stack-slots.ts";
@@ -11,12 +12,9 @@ import type { LLVMTypeConverter } from "./type-converter.ts";
 export const Field = { allocatedPtr: 0, alignedPtr: 1, offset: 2, sizes: 3, strides: 4 } as const;
 
 /** Everything that a ranked descriptor holds. A number stands for a constant. */
-export interface DescriptorFields {
+export interface DescriptorFields extends Layout<Value> {
   readonly allocatedPtr: Value;
   readonly alignedPtr: Value;
-  readonly offset: Value | number;
-  readonly sizes: readonly (Value | number)[];
-  readonly strides: readonly (Value | number)[];
 }
 
 function convertedType(converter: LLVMTypeConverter, type: Type): Type {
@@ -87,13 +85,8 @@ export class MemRefDescriptor extends StructBuilder {
   ): MemRefDescriptor {
     const { offset, strides } = stridesAndOffset(type);
     if ([offset, ...type.shape, ...strides].includes(DYNAMIC)) throw new TypeError(`${type} is not static`);
-    return MemRefDescriptor.from(builder, converter, type, {
-      allocatedPtr,
-      alignedPtr,
-      offset,
-      sizes: type.shape,
-      strides,
-    });
+    const fields = { allocatedPtr, alignedPtr, offset, sizes: type.shape, strides };
+    return MemRefDescriptor.from(builder, converter, type, fields);
   }
 
   /** The opposite of `unpack`. */
@@ -108,13 +101,8 @@ export class MemRefDescriptor extends StructBuilder {
     const { folder }: LLVMBuilder = builder;
     const statics = [staticOffset, ...type.shape, ...strides];
     const [offset, ...rest] = indices.map((value, i) => folder?.index(value.type, statics[i]) ?? value);
-    return MemRefDescriptor.from(builder, converter, type, {
-      allocatedPtr,
-      alignedPtr,
-      offset,
-      sizes: rest.slice(0, type.rank),
-      strides: rest.slice(type.rank),
-    });
+    const fields = { allocatedPtr, alignedPtr, offset, sizes: rest.splice(0, type.rank), strides: rest };
+    return MemRefDescriptor.from(builder, converter, type, fields);
   }
 
   /** The fields one by one, as a function takes them: both pointers, the offset, the sizes and the strides. */

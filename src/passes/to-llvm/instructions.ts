@@ -109,8 +109,9 @@ export function store(builder: Builder, value: Value, addr: Value): void {
 }
 
 /** Room on the stack for `arraySize` values of `type`. */
-export function alloca(builder: Builder, type: Type, arraySize: Value): Value {
-  return builder.value(llvm.AllocaOp, { elem_type: type, arraySize, res: llvm.LLVMPointerType.get(builder.context) });
+export function alloca(builder: Builder, type: Type, arraySize: Value, alignment?: number): Value {
+  const res = llvm.LLVMPointerType.get(builder.context);
+  return builder.value(llvm.AllocaOp, { elem_type: type, arraySize, alignment, res });
 }
 
 /** Copies `len` bytes between places that do not overlap. */

@@ -13,7 +13,7 @@ import {
 } from "../../ir/index.ts";
 import { unrealizedCast } from "../framework/conversion/index.ts";
 import { knownInteger, type LLVMBuilder } from "./folder.ts";
-import { binary, compare, indexConstant, select } from "./instructions.ts";
+import { alloca, binary, compare, indexConstant, select } from "./instructions.ts";
 import { SlotLifetimes } from "./slot-lifetimes.ts";
 import type { LLVMLoweringOptions } from "./type-converter.ts";
 import { UnrankedMemRefDescriptor } from "./unranked-descriptor.ts";
@@ -25,13 +25,7 @@ const RESERVED_BYTES = FIELD_BYTES * (3 + 2 * 32);
 
 /** Room that is counted in bytes holds pointers all the same, though MLIR does not align it for them. */
 function allocaForDescriptor(builder: Builder, elem_type: Type, arraySize: Value, aligns = true): Value {
-  const alignment = aligns && elem_type === builder.context.i8 ? FIELD_BYTES : undefined;
-  return builder.value(llvm.AllocaOp, {
-    elem_type,
-    arraySize,
-    alignment,
-    res: llvm.LLVMPointerType.get(builder.context),
-  });
+  return alloca(builder, elem_type, arraySize, aligns && elem_type === builder.context.i8 ? FIELD_BYTES : undefined);
 }
 
 /** Room for `count` values of `type`, which a loop reuses. A count that is not a constant must be one of bytes. */

@@ -3,36 +3,29 @@ import * as memref from "../../../dialects/memref/index.ts";
 import { InsertionPoint, NO_MATCH, typesOf } from "../../../ir/index.ts";
 import { blockBefore, splitBlock } from "../blocks.ts";
 import { jump } from "../instructions.ts";
-import { llvmPattern } from "../pattern.ts";
+import { type LLVMPattern, llvmPattern } from "../pattern.ts";
 import { describeBuffer, rowMajorLayout } from "./buffers.ts";
 import { allocateOnHeap, freeOnHeap } from "./heap.ts";
 import { rankedDescriptor } from "./queries.ts";
 
-/** A call of the allocator, and a row-major descriptor of what it gives. */
-export const lowerAlloc = llvmPattern(
-  memref.AllocOp,
-  ({ op, memref: { type }, alignment }, { dynamicSizes }, rewriter) => {
+/** A row-major descriptor of what `allocate` gives. */
+function lowerAllocation(root: typeof memref.AllocOp, allocate: typeof allocateOnHeap): LLVMPattern {
+  return llvmPattern(root, ({ op, memref: { type }, alignment }, { dynamicSizes }, rewriter) => {
     if (!memref.hasIdentityLayout(type)) return NO_MATCH;
     const layout = rowMajorLayout(rewriter, type, dynamicSizes);
-    rewriter.replace(op, describeBuffer(rewriter, type, layout, ...allocateOnHeap(rewriter, type, layout, alignment)));
-  },
-);
+    rewriter.replace(op, describeBuffer(rewriter, type, layout, ...allocate(rewriter, type, layout, alignment)));
+  });
+}
+
+/** A call of the allocator. */
+export const lowerAlloc = lowerAllocation(memref.AllocOp, allocateOnHeap);
 
 /** An `llvm.alloca`, which is both the allocated and the aligned pointer. */
-export const lowerAlloca = llvmPattern(
-  memref.AllocaOp,
-  ({ op, memref: { type }, alignment }, { dynamicSizes }, rewriter) => {
-    if (!memref.hasIdentityLayout(type)) return NO_MATCH;
-    const layout = rowMajorLayout(rewriter, type, dynamicSizes);
-    const pointer = rewriter.value(llvm.AllocaOp, {
-      elem_type: rewriter.convertType(type.elementType),
-      arraySize: layout.elementCount,
-      alignment,
-      res: rewriter.converter.elementPointerType(type),
-    });
-    rewriter.replace(op, describeBuffer(rewriter, type, layout, pointer, pointer));
-  },
-);
+export const lowerAlloca = lowerAllocation(memref.AllocaOp, (rewriter, type, { elementCount }, alignment) => {
+  const [elem_type, res] = [rewriter.convertType(type.elementType), rewriter.converter.elementPointerType(type)];
+  const pointer = rewriter.value(llvm.AllocaOp, { elem_type, arraySize: elementCount, alignment, res });
+  return [pointer, pointer];
+});
 
 /** Frees the allocated pointer, which any view of the buffer still has. */
 export const lowerDealloc = llvmPattern(memref.DeallocOp, ({ op, memref: { type } }, { memref: buffer }, rewriter) => {

@@ -39,7 +39,7 @@ function allocatorName(rewriter: LLVMRewriter, name: "malloc" | "aligned_alloc" 
   return rewriter.converter.options.useGenericFunctions ? HOOK_PREFIX + (name === "malloc" ? "alloc" : name) : name;
 }
 
-function allocate(rewriter: LLVMRewriter, name: "malloc" | "aligned_alloc", operands: readonly Value[]): Value {
+function allocate(rewriter: LLVMRewriter, name: "malloc" | "aligned_alloc", ...operands: readonly Value[]): Value {
   return callFunction(rewriter, allocatorName(rewriter, name), operands, llvm.LLVMPointerType.get(rewriter.context))[0];
 }
 
@@ -49,12 +49,7 @@ function roundUp(rewriter: LLVMRewriter, value: Value, alignment: Value): Value 
   return subtract(rewriter, bumped, rewriter.value(llvm.URemOp, { lhs: bumped, rhs: alignment }));
 }
 
-function withAlignedAlloc(
-  rewriter: LLVMRewriter,
-  type: MemRefType,
-  bytes: Value,
-  given: number | undefined,
-): Allocation {
+function withAlignedAlloc(rewriter: LLVMRewriter, type: MemRefType, bytes: Value, given?: number): Allocation {
   const { dataLayout, options } = rewriter.converter;
   const elementSize = sizeOf(type.elementType, dataLayout);
   const asked = given ?? Math.max(dataLayout.mallocAlignment, powerOfTwoCeiling(elementSize));
@@ -63,21 +58,13 @@ function withAlignedAlloc(
   // C wants a size that is a multiple of the alignment.
   const knownFactor = type.shape.reduce((product, size) => (size === DYNAMIC ? product : product * size), elementSize);
   const size = knownFactor % alignment === 0 ? bytes : roundUp(rewriter, bytes, boundary);
-  const pointer = castPointer(
-    rewriter,
-    allocate(rewriter, "aligned_alloc", [boundary, size]),
-    rewriter.converter.elementPointerType(type),
-  );
+  const res = rewriter.converter.elementPointerType(type);
+  const pointer = castPointer(rewriter, allocate(rewriter, "aligned_alloc", boundary, size), res);
   return [pointer, pointer];
 }
 
 /** MLIR's way: take more than is needed, and round the address up as an integer. */
-function withRoundedAddress(
-  rewriter: LLVMRewriter,
-  type: MemRefType,
-  bytes: Value,
-  given: number | undefined,
-): Allocation {
+function withRoundedAddress(rewriter: LLVMRewriter, type: MemRefType, bytes: Value, given?: number): Allocation {
   const { converter } = rewriter;
   const { elementType } = type;
   const isPlain = isScalarType(elementType) && !(elementType instanceof IntegerType && !elementType.isSignless);
@@ -85,11 +72,8 @@ function withRoundedAddress(
     isPlain ? undefined : sizeInBytes(rewriter, converter.indexType, rewriter.convertType(elementType));
   const alignment = given === undefined ? byElement() : indexValue(rewriter, given);
   const res = converter.elementPointerType(type);
-  const allocated = castPointer(
-    rewriter,
-    allocate(rewriter, "malloc", [alignment ? add(rewriter, bytes, alignment) : bytes]),
-    res,
-  );
+  const size = alignment ? add(rewriter, bytes, alignment) : bytes;
+  const allocated = castPointer(rewriter, allocate(rewriter, "malloc", size), res);
   if (!alignment) return [allocated, allocated];
   const address = rewriter.value(llvm.PtrToIntOp, { arg: allocated, res: converter.indexType });
   return [allocated, rewriter.value(llvm.IntToPtrOp, { arg: roundUp(rewriter, address, alignment), res })];
@@ -102,58 +86,41 @@ function withMaskedPointer(rewriter: LLVMRewriter, type: MemRefType, bytes: Valu
   const { mallocAlignment, pointerSize } = converter.dataLayout;
   const guaranteed = converter.options.useGenericFunctions ? 1 : mallocAlignment;
   const slack = indexValue(rewriter, alignment > guaranteed ? alignment - 1 : 0);
-  const allocated = allocate(rewriter, "malloc", [add(rewriter, bytes, slack)]);
+  const allocated = allocate(rewriter, "malloc", add(rewriter, bytes, slack));
   const ptr = offsetPointer(rewriter, allocated, context.i8, [slack]);
-  const aligned =
-    ptr === allocated
-      ? ptr
-      : rewriter.value(llvm.PtrMaskOp, {
-          ptr,
-          mask: integerConstant(rewriter, IntegerType.get(context, 8 * pointerSize), -alignment),
-        });
+  const mask = (): Value => integerConstant(rewriter, IntegerType.get(context, 8 * pointerSize), -alignment);
+  const aligned = ptr === allocated ? ptr : rewriter.value(llvm.PtrMaskOp, { ptr, mask: mask() });
   const res = converter.elementPointerType(type);
   return [castPointer(rewriter, allocated, res), castPointer(rewriter, aligned, res)];
 }
 
-/** 32 bits are easily overrun, so a product of sizes stops at `most`, for which the allocator will fail. */
-function saturatedBytes(
-  rewriter: LLVMRewriter,
-  { elementType }: MemRefType,
-  sizes: readonly Value[],
-  most: number,
-): Value {
-  const {
-    context: { i64 },
-    converter,
-  } = rewriter;
-  const [start, limit] = [sizeOf(elementType, converter.dataLayout), most].map((number) =>
-    integerConstant(rewriter, i64, number),
-  );
-  const scale = (bytes: Value, size: Value): Value =>
-    rewriter.value(llvm.UMinOp, {
-      a: multiply(rewriter, bytes, resizeInteger(rewriter, size, i64, "unsigned")),
-      b: limit,
-    });
-  return resizeInteger(rewriter, sizes.reduce(scale, start), converter.indexType, "unsigned");
+/** 32 bits are easily overrun, so the product stops where the allocator will fail, with room left for any padding. */
+function saturatedBytes(rewriter: LLVMRewriter, type: MemRefType, sizes: readonly Value[], alignment = 1): Value {
+  const { i64 } = rewriter.context;
+  const { dataLayout, indexType } = rewriter.converter;
+  const elementSize = sizeOf(type.elementType, dataLayout);
+  const padding = Math.max(alignment, dataLayout.mallocAlignment, powerOfTwoCeiling(elementSize));
+  const most = integerConstant(rewriter, i64, 2 ** indexType.width - padding);
+  let bytes = integerConstant(rewriter, i64, elementSize);
+  for (const size of sizes) {
+    const product = multiply(rewriter, bytes, resizeInteger(rewriter, size, i64, "unsigned"));
+    bytes = rewriter.value(llvm.UMinOp, { a: product, b: most });
+  }
+  return resizeInteger(rewriter, bytes, indexType, "unsigned");
 }
 
 /** Allocates the elements of a memref, in the way that the options choose. */
 export function allocateOnHeap(
   rewriter: LLVMRewriter,
   type: MemRefType,
-  { sizes, elementCount }: BufferLayout,
-  alignment: number | undefined,
+  layout: BufferLayout,
+  alignment?: number,
 ): Allocation {
   const { options, dataLayout, indexType } = rewriter.converter;
-  const mostPadding = Math.max(
-    alignment ?? 1,
-    dataLayout.mallocAlignment,
-    powerOfTwoCeiling(sizeOf(type.elementType, dataLayout)),
-  );
   const bytes =
     dataLayout.pointerSize < 8 && !type.hasStaticShape
-      ? saturatedBytes(rewriter, type, sizes, 2 ** (8 * dataLayout.pointerSize) - mostPadding)
-      : sizeInBytes(rewriter, indexType, rewriter.convertType(type.elementType), elementCount);
+      ? saturatedBytes(rewriter, type, layout.sizes, alignment)
+      : sizeInBytes(rewriter, indexType, rewriter.convertType(type.elementType), layout.elementCount);
   const withMalloc = options.imitateUpstream ? withRoundedAddress : withMaskedPointer;
   return (options.useAlignedAlloc ? withAlignedAlloc : withMalloc)(rewriter, type, bytes, alignment);
 }

@@ -35,18 +35,16 @@ function lowerSlice<S extends Signature>(
   return llvmPattern(root, (view, _, rewriter) => {
     const [source, result] = [view.op.operand(0), view.op.result(0)];
     if (!source.is(MemRefType) || !result.is(MemRefType)) return NO_MATCH;
-    const [allocatedPtr, alignedPtr, offset, ...rest] = MemRefDescriptor.unpack(
-      rewriter,
-      rewriter.remapped(source),
-      source.type,
-    );
+    const fields = MemRefDescriptor.unpack(rewriter, rewriter.remapped(source), source.type);
+    const [allocatedPtr, alignedPtr, offset, ...rest] = fields;
     const { rank } = source.type;
     const whole = narrowedTo(source.type, { offset, sizes: rest.slice(0, rank), strides: rest.slice(rank) });
-    const layout = narrowedTo(result.type, layoutOf(withInstructions(rewriter), view, whole));
-    rewriter.replace(
-      view,
-      MemRefDescriptor.from(rewriter, rewriter.converter, result.type, { allocatedPtr, alignedPtr, ...layout }).value,
-    );
+    const part = {
+      allocatedPtr,
+      alignedPtr,
+      ...narrowedTo(result.type, layoutOf(withInstructions(rewriter), view, whole)),
+    };
+    rewriter.replace(view, MemRefDescriptor.from(rewriter, rewriter.converter, result.type, part).value);
   });
 }
 

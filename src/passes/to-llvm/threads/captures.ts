@@ -15,6 +15,7 @@ import {
   type Value,
 } from "../../../ir/index.ts";
 import { unrealizedCast } from "../../framework/conversion/index.ts";
+import { alloca, load, offsetPointer, store } from "../instructions.ts";
 import type { LLVMTypeConverter } from "../type-converter.ts";
 
 /** The uses, by `root` and the ops inside it, of values that are defined outside it and pass `test`. */
@@ -66,16 +67,13 @@ export function capture(b: Builder, outlined: Operation, callerEntry: Block, con
   const captured = [...outsideUses(outlined, () => true)];
   const fields = captured.map(([{ type }]) => fieldType(type, converter) ?? type);
   const elem_type = llvm.LLVMStructType.get(b.context, fields);
-  const res = llvm.LLVMPointerType.get(b.context);
   const record = b.at(InsertionPoint.atStart(callerEntry), () =>
-    b.value(llvm.AllocaOp, { elem_type, arraySize: arith.constant(b, b.context.i64, 1), res }),
+    alloca(b, elem_type, arith.constant(b, b.context.i64, 1)),
   );
   for (const [i, [value, uses]] of captured.entries()) {
-    const fieldOf = (base: Value): Value => b.value(llvm.GEPOp, { base, elem_type, rawConstantIndices: [0, i], res });
-    b.create(llvm.StoreOp, { value: cast(b, value, fields[i]), addr: fieldOf(record) });
-    const loaded = b.at(top, () =>
-      cast(b, b.value(llvm.LoadOp, { addr: fieldOf(entry.arguments[0]), res: fields[i] }), value.type),
-    );
+    const fieldOf = (base: Value): Value => offsetPointer(b, base, elem_type, [0, i]);
+    store(b, cast(b, value, fields[i]), fieldOf(record));
+    const loaded = b.at(top, () => cast(b, load(b, fields[i], fieldOf(entry.arguments[0])), value.type));
     for (const use of uses) use.set(loaded);
   }
   return record;
