@@ -1,6 +1,7 @@
 // What may become of a buffer, found by going back from each use through views, control flow and calls.
 import * as memref from "../../dialects/memref/index.ts";
 import {
+  allEffects,
   CallLike,
   exitsOf,
   isMemRefType,
@@ -29,6 +30,8 @@ export const Fate = {
   Shown: 1 << 4,
   /** It goes where we cannot follow, such as into memory; or a callee frees it. */
   Lost: 1 << 5,
+  /** It is passed to any function. */
+  Passed: 1 << 6,
 } as const;
 
 /** A set of fates. */
@@ -37,6 +40,11 @@ export type Fate = number;
 /** The runtime's own functions neither keep nor free what they are given. */
 export function isBorrower(name: string): boolean {
   return /^(_mlir_ciface_)?((print|verify)Mem[rR]ef|memrefCopy$|stdSort|shuffle$)/.test(name);
+}
+
+/** Whether running `op` may free a buffer. A call may. */
+export function mayFree(op: Operation): boolean {
+  return !allEffects(op, ({ kind }) => kind !== "free");
 }
 
 /** Whether a value is a memref, of any rank. */
@@ -131,6 +139,7 @@ export class EscapeAnalysis {
     const parameters = this.graph.calleeOf(op)?.body.first?.arguments;
     for (const [i, { value }] of uses.entries()) {
       if (!isBuffer(value)) continue;
+      this.add(value, Fate.Passed);
       if (parameters) this.link(this.passed, value, parameters[i], seenByCaller(this.fates.get(parameters[i]) ?? 0));
       else if (typeof callee !== "string" || !isBorrower(callee)) this.add(value, Fate.Shown);
     }

@@ -13,15 +13,10 @@ import {
   type Type,
   UnrealizedConversionCastOp,
   type Use,
-  type ViewOf,
   visibilityOf,
 } from "../../ir/index.ts";
-import { EMIT_C_INTERFACE } from "../to-llvm/func/c-interface.ts";
-
-type Func = ViewOf<typeof func.FuncOp>;
-
-/** The runtime's own functions neither keep nor free what they are given. */
-const BORROWER = /^(_mlir_ciface_)?((print|verify)Memref|memrefCopy$|stdSort|shuffle$)/;
+import { type Func, isVisible } from "../analysis/calls.ts";
+import { isBorrower } from "../analysis/escape.ts";
 
 function untrack(uses: readonly Use[], handover: checked.Handover): void {
   for (const use of uses) {
@@ -34,10 +29,6 @@ function untrack(uses: readonly Use[], handover: checked.Handover): void {
 /** Whether a value of this type lets its holder get at more memrefs: by calling it, or by loading them. */
 function leadsToMemRefs(type: Type): boolean {
   return type instanceof FunctionType || (isMemRefType(type) && isMemRefType(type.elementType));
-}
-
-function isVisible({ op, body }: Func): boolean {
-  return body.isEmpty || visibilityOf(op) === "public" || op.getAttribute(EMIT_C_INTERFACE) !== undefined;
 }
 
 /** The types of the values that `op` shows to other code. */
@@ -89,7 +80,7 @@ export function guardBoundary(module: Operation): void {
   const hasOpenPointers = isPorous || constants.some(({ value }) => isImported(value));
 
   for (const { op, callee } of calls)
-    if (isImported(callee)) untrack(op.operandUses, BORROWER.test(callee) ? "lend" : "share");
+    if (isImported(callee)) untrack(op.operandUses, isBorrower(callee) ? "lend" : "share");
   if (isPorous) for (const store of stores) untrack(store.operandUses.slice(0, 1), "share");
   for (const op of ops) {
     if (op.info === memref.DeallocOp) untrack(op.operandUses, "free");

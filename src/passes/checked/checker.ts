@@ -3,22 +3,24 @@ import * as arith from "../../dialects/arith/index.ts";
 import type { FaultKind } from "../../dialects/checked/index.ts";
 import * as memref from "../../dialects/memref/index.ts";
 import { foldMixed, type Mixed } from "../../dialects/mixed-values.ts";
+import * as tensor from "../../dialects/tensor/index.ts";
+import * as vector from "../../dialects/vector/index.ts";
 import {
-  type Builder,
-  constantInteger,
-  type MemRefType,
+  Builder,
+  MemRefType,
   type OpDefinition,
   type Operation,
   type OpInfo,
   type Signature,
+  SKIP,
+  TensorType,
   type Type,
   Value,
   type View,
 } from "../../ir/index.ts";
-import { IndexArithmetic } from "../expand/memref/index-arithmetic.ts";
-
-/** An `i1`, or its value if that is known already. */
-export type Condition = boolean | Value;
+import { type DataLayout, sizeOf } from "../../target/index.ts";
+import { ViewChains } from "../analysis/alias.ts";
+import { type Condition, foldCondition, IndexArithmetic } from "../expand/arith/indices.ts";
 
 /** Text in which each `%d` stands for one of the values, and `%%` for a percent sign. */
 export interface Message {
@@ -47,60 +49,40 @@ export interface Check {
   readonly condition: Value;
   readonly message: Message;
   /** The memref whose allocation is worth a note. */
-  readonly buffer: Value | undefined;
+  readonly buffer?: Value;
+  /** What that memref is a view of. */
+  readonly whole?: Value;
 }
 
-/** What a count is when it is too large to be an index. */
-const SATURATED = 2n ** 63n - 1n;
-
-const COMPARISONS = {
-  eq: (a: number, b: number): boolean => a === b,
-  ne: (a: number, b: number): boolean => a !== b,
-  slt: (a: number, b: number): boolean => a < b,
-  sle: (a: number, b: number): boolean => a <= b,
-  ult: (a: number, b: number): boolean => (a < 0 === b < 0 ? a < b : b < 0),
-  ule: (a: number, b: number): boolean => (a < 0 === b < 0 ? a <= b : b < 0),
-};
-
-function foldCondition(condition: Condition): Condition {
-  const known = typeof condition === "boolean" ? undefined : constantInteger(condition);
-  return known === undefined ? condition : known !== 0n;
+/** What the checks of one pass share. */
+export interface Setting {
+  readonly dataLayout: DataLayout;
+  /** Builds a check of `op` that is not known to pass. */
+  emit(b: Builder, check: Check, op: Operation): void;
+  /** Whether buffers have records, which the checks may ask about. */
+  readonly hasRecords?: boolean;
 }
 
-/** Index arithmetic with conditions. It builds an op only where the answer is not known. */
-export class Logic extends IndexArithmetic {
-  constructor(readonly b: Builder) {
-    super(b);
+/** Builds the checks of one op, in front of it. */
+export class Checker extends IndexArithmetic {
+  constructor(
+    private readonly op: Operation,
+    readonly setting: Setting,
+    readonly views: ViewChains = new ViewChains(),
+  ) {
+    // A `vector.mask` has room for one op only.
+    super(Builder.before(vector.MaskOp.match(op.parentOp)?.op ?? op));
   }
 
-  truth(condition: Condition): Value {
-    return typeof condition === "boolean" ? arith.constant(this.b, this.b.context.i1, Number(condition)) : condition;
+  require(kind: FaultKind, condition: Condition, message: Message, buffer?: Value): void {
+    if (foldCondition(condition) === true) return;
+    const whole = buffer && this.views.startOf(buffer);
+    this.setting.emit(this.builder, { kind, condition: this.truth(condition), message, buffer, whole }, this.op);
   }
 
-  compare(left: Mixed, predicate: keyof typeof COMPARISONS, right: Mixed): Condition {
-    const [a, b] = [foldMixed(left), foldMixed(right)];
-    if (typeof a === "number" && typeof b === "number") return COMPARISONS[predicate](a, b);
-    return foldCondition(this.b.folded(arith.CmpIOp, { predicate, lhs: this.value(a), rhs: this.value(b) }));
-  }
-
-  private combine(op: typeof arith.AndIOp, decisive: boolean, conditions: readonly Condition[]): Condition {
-    const folded = conditions.map(foldCondition);
-    if (folded.includes(decisive)) return decisive;
-    const open = folded.filter((condition) => typeof condition !== "boolean");
-    return open.length === 0 ? !decisive : open.reduce((lhs, rhs) => this.b.value(op, { lhs, rhs }));
-  }
-
-  all(conditions: readonly Condition[]): Condition {
-    return this.combine(arith.AndIOp, false, conditions);
-  }
-
-  any(conditions: readonly Condition[]): Condition {
-    return this.combine(arith.OrIOp, true, conditions);
-  }
-
-  select(condition: Condition, yes: Mixed, no: Mixed): Mixed {
-    if (typeof condition === "boolean") return condition ? yes : no;
-    return this.b.value(arith.SelectOp, { condition, true_value: this.value(yes), false_value: this.value(no) });
+  /** The bytes from one element to the next. */
+  sizeOf(elementType: Type): number {
+    return sizeOf(elementType, this.setting.dataLayout);
   }
 
   /** The product of counts, which are not negative. It stops at the largest index instead of wrapping. */
@@ -108,8 +90,8 @@ export class Logic extends IndexArithmetic {
     return counts.map(foldMixed).reduce((a, b) => {
       const isExact = typeof a === "number" && typeof b === "number" && Number.isSafeInteger(a * b);
       if (isExact || [a, b].some((factor) => factor === 0 || factor === 1)) return this.mul(a, b);
-      const { low, high } = this.b.create(arith.MulUIExtendedOp, { lhs: this.value(a), rhs: this.value(b) });
-      return this.saturate(this.select(this.compare(high, "eq", 0), low, -1));
+      const { low, high } = this.builder.create(arith.MulUIExtendedOp, { lhs: this.value(a), rhs: this.value(b) });
+      return this.saturate(this.choose(this.holds(high, "eq", 0), low, -1));
     }, 1);
   }
 
@@ -120,44 +102,40 @@ export class Logic extends IndexArithmetic {
 
   private saturate(count: Mixed): Mixed {
     if (typeof count === "number" && count >= 0) return count;
-    return this.b.folded(arith.MinUIOp, { lhs: this.value(count), rhs: arith.constantIndex(this.b, SATURATED) });
-  }
-}
-
-/** Builds the checks of one op, and hands each to `emit` unless it is known to pass. */
-export class Checker extends Logic {
-  constructor(
-    b: Builder,
-    private readonly emit: (check: Check) => void,
-    /** Gives the bytes in the buffer behind a memref, or -1. It is absent if there is no runtime to ask. */
-    readonly capacityOf?: (buffer: Value) => Value,
-  ) {
-    super(b);
+    const largest = 2n ** BigInt(this.setting.dataLayout.indexWidth - 1) - 1n;
+    return this.builder.folded(arith.MinUIOp, {
+      lhs: this.value(count),
+      rhs: arith.constantIndex(this.builder, largest),
+    });
   }
 
-  require(kind: FaultKind, condition: Condition, message: Message, buffer?: Value): void {
-    if (foldCondition(condition) !== true) this.emit({ kind, condition: this.truth(condition), message, buffer });
-  }
-
-  sizes(buffer: Value<MemRefType>): Mixed[] {
-    return memref.mixedSizes(this.b, buffer).map(foldMixed);
+  /** The shape of a ranked memref or tensor. Anything else has no dimensions. */
+  sizes(shaped: Value): Mixed[] {
+    if (shaped.is(TensorType)) return tensor.mixedSizes(this.builder, shaped).map(foldMixed);
+    return shaped.is(MemRefType) ? memref.mixedSizes(this.builder, shaped).map(foldMixed) : [];
   }
 
   isEmpty(sizes: readonly Mixed[]): Condition {
-    return this.any(sizes.map((size) => this.compare(size, "eq", 0)));
+    return this.any(sizes.map((size) => this.holds(size, "eq", 0)));
   }
 
   noneNegative(sizes: readonly Mixed[]): Condition {
-    return this.all(sizes.map((size) => this.compare(0, "sle", size)));
+    return this.all(sizes.map((size) => this.holds(0, "sle", size)));
   }
 
   allEqual(first: readonly Mixed[], second: readonly Mixed[]): Condition {
-    return this.all(first.map((entry, dim) => this.compare(entry, "eq", second[dim])));
+    return this.all(first.map((entry, dim) => this.holds(entry, "eq", second[dim])));
+  }
+
+  /** Whether each index inside the first shape is inside the second. */
+  fitsIn(small: readonly Mixed[], large: readonly Mixed[]): Condition {
+    const fits = this.all(small.map((size, dim) => this.holds(size, "sle", large[dim])));
+    return fits === true || this.any([fits, this.isEmpty(small)]);
   }
 
   /** As unsigned, a negative index is larger than any size. */
   isInside(indices: readonly Mixed[], sizes: readonly Mixed[]): Condition {
-    return this.all(indices.map((index, dim) => this.compare(index, "ult", sizes[dim])));
+    return this.all(indices.map((index, dim) => this.holds(index, "ult", sizes[dim])));
   }
 }
 
@@ -167,4 +145,16 @@ export type Rule = readonly [OpInfo, (op: Operation, checker: Checker) => void];
 /** Declares how to check one kind of op. */
 export function rule<S extends Signature>(root: OpDefinition<S>, check: (op: View<S>, checker: Checker) => void): Rule {
   return [root, (op, checker) => check(root.view(op), checker)];
+}
+
+/** Checks each op inside `root` that has a rule. */
+export function applyRules(root: Operation, rules: readonly Rule[], setting: Setting): void {
+  const [table, views] = [new Map(rules), new ViewChains()];
+  const ops: Operation[] = [];
+  root.walk((op) => {
+    if (table.has(op.info)) ops.push(op);
+    // Its body must be free of effects.
+    return op.info === memref.GenericAtomicRMWOp ? SKIP : undefined;
+  });
+  for (const op of ops) table.get(op.info)?.(op, new Checker(op, setting, views));
 }

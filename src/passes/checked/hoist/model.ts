@@ -9,11 +9,11 @@ import { knownConstant, type Mixed } from "../../../dialects/mixed-values.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import { BlockArgument, type Operation, type Value } from "../../../ir/index.ts";
 import type { Constraints } from "../../analysis/constraints.ts";
+import { IndexSums } from "../../analysis/index-sums.ts";
 import { Linear } from "../../analysis/linear.ts";
-import type { Condition, Logic } from "../checker.ts";
+import type { Condition, IndexArithmetic } from "../../expand/arith/indices.ts";
 
 const LARGEST = { factor: 2 ** 30, parameter: 2 ** 40, sum: 2 ** 62 };
-const DEEPEST_EXPRESSION = 48;
 
 type Range = readonly [least: Linear, greatest: Linear];
 
@@ -49,11 +49,14 @@ export class NestModel {
   /** The parameters that are assumed to be small, with the limit of each. */
   private readonly limits = new Map<Value, number>();
   private readonly steps = new Set<Value>();
-  private readonly sums = new Map<Value, Linear | undefined>();
+  private readonly sums = new IndexSums((value, arithmetic) => {
+    const sum = this.analyse(value, arithmetic);
+    return sum && this.isSafe(sum) ? sum : undefined;
+  });
 
   constructor(
     readonly nest: Operation,
-    private readonly logic: Logic,
+    private readonly logic: IndexArithmetic,
   ) {}
 
   isInvariant(value: Value): boolean {
@@ -78,19 +81,14 @@ export class NestModel {
   assumptions(): Condition {
     const { logic } = this;
     return logic.all([
-      ...[...this.limits].map(([value, limit]) => logic.compare(logic.add(value, limit), "ule", 2 * limit)),
-      ...[...this.steps].map((step) => logic.compare(0, "slt", step)),
+      ...[...this.limits].map(([value, limit]) => logic.holds(logic.add(value, limit), "ule", 2 * limit)),
+      ...[...this.steps].map((step) => logic.holds(0, "slt", step)),
     ]);
   }
 
   /** `value` as a sum, if it is an index that we can follow. */
-  sumOf(value: Value, depth = 0): Linear | undefined {
-    if (value.type !== value.type.context.index) return undefined;
-    if (!this.sums.has(value)) {
-      const sum = depth < DEEPEST_EXPRESSION ? this.analyse(value, depth + 1) : undefined;
-      this.sums.set(value, sum && this.isSafe(sum) ? sum : undefined);
-    }
-    return this.sums.get(value);
+  sumOf(value: Value): Linear | undefined {
+    return this.sums.of(value);
   }
 
   private magnitude({ constant, terms }: Linear): number {
@@ -130,26 +128,23 @@ export class NestModel {
     return !sum.mentions(this.variables.keys());
   }
 
-  private analyse(value: Value, depth: number): Linear | undefined {
-    const constant = knownConstant(value);
-    if (constant !== undefined) return new Linear(constant);
-    if (this.isInvariant(value)) return this.parameter(value);
+  private analyse(value: Value, arithmetic: () => Linear | undefined): Linear | undefined {
+    if (this.isInvariant(value) && knownConstant(value) === undefined) return this.parameter(value);
     const loop = loopOf(value);
-    if (loop) return this.counter(value, loop, depth);
+    return loop ? this.counter(value, loop) : (arithmetic() ?? this.nonlinear(value));
+  }
+
+  private nonlinear(value: Value): Linear | undefined {
     const op = value.definingOp;
     if (op?.info.dialect !== arith.dialect || op.operandUses.length !== 2) return undefined;
-    const [lhs, rhs] = op.operands.map((operand) => this.sumOf(operand, depth));
+    const [lhs, rhs] = op.operands.map((operand) => this.sumOf(operand));
     // Whatever is divided, even a value from memory.
     if (op.info === arith.RemUIOp && rhs?.isConstant && rhs.constant > 0)
       return this.between(value, [new Linear(0), rhs.minus(1)]);
     if (!lhs || !rhs) return undefined;
     switch (op.info) {
-      case arith.AddIOp:
-        return lhs.plus(rhs);
-      case arith.SubIOp:
-        return lhs.minus(rhs);
       case arith.MulIOp:
-        return this.isFixed(lhs) && !rhs.isConstant ? this.product(value, rhs, lhs) : this.product(value, lhs, rhs);
+        return this.isFixed(lhs) ? this.product(value, rhs, lhs) : this.product(value, lhs, rhs);
       case arith.MinSIOp:
       case arith.MaxSIOp: {
         const cases = [lhs, rhs];
@@ -163,7 +158,6 @@ export class NestModel {
 
   /** `i * n`, as in the index of a flattened matrix, lies between its values at the two ends of `i`. */
   private product(value: Value, sum: Linear, factor: Linear): Linear | undefined {
-    if (factor.isConstant) return sum.times(factor.constant);
     const range = this.isFixed(factor) ? this.rangeOf(sum) : undefined;
     if (!range || ![...range, factor].every((each) => this.isSafe(each))) return undefined;
     const { logic } = this;
@@ -173,8 +167,8 @@ export class NestModel {
     return this.between(value, [this.parameter(logic.min(a, b)), this.parameter(logic.max(a, b))]);
   }
 
-  private counter(value: Value, loop: scf.LoopRange, depth: number): Linear | undefined {
-    const [first, end, step] = [loop.lowerBound, loop.upperBound, loop.step].map((bound) => this.sumOf(bound, depth));
+  private counter(value: Value, loop: scf.LoopRange): Linear | undefined {
+    const [first, end, step] = [loop.lowerBound, loop.upperBound, loop.step].map((bound) => this.sumOf(bound));
     if (!first || !end || !step) return undefined;
     if (step.isConstant ? step.constant <= 0 : !this.isInvariant(loop.step)) return undefined;
     if (!step.isConstant) this.steps.add(loop.step);

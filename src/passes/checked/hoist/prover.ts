@@ -8,9 +8,9 @@ import * as checked from "../../../dialects/checked/index.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import { type Block, Builder, constantInteger, type Operation, type Value } from "../../../ir/index.ts";
 import { type Constraints, eliminate, isInfeasible, normalize } from "../../analysis/constraints.ts";
+import { mayFree } from "../../analysis/escape.ts";
 import { Linear } from "../../analysis/linear.ts";
-import { type Condition, Logic } from "../checker.ts";
-import { mayFree } from "../liveness.ts";
+import { type Condition, IndexArithmetic } from "../../expand/arith/indices.ts";
 import { NestModel } from "./model.ts";
 
 const LIMITS = { constraints: 60, cases: 16, depth: 12 };
@@ -29,7 +29,7 @@ function allDefined<T>(list: (T | undefined)[]): list is T[] {
 
 /** Proves checks inside one nest. */
 export class Prover {
-  private readonly logic: Logic;
+  private readonly logic: IndexArithmetic;
   private readonly model: NestModel;
   private readonly numbers = new Map<Value, number>();
   private readonly domains = new Map<Block, Constraints>();
@@ -38,7 +38,7 @@ export class Prover {
   private frees: boolean | undefined;
 
   constructor(private readonly nest: Operation) {
-    this.logic = new Logic(Builder.before(nest));
+    this.logic = new IndexArithmetic(Builder.before(nest));
     this.model = new NestModel(nest, this.logic);
   }
 
@@ -69,7 +69,7 @@ export class Prover {
   private proveAlive(buffer: Value): Test | undefined {
     this.frees ??= mayFree(this.nest);
     if (this.frees || !this.model.isInvariant(buffer)) return undefined;
-    return () => this.once(buffer, () => this.logic.b.value(checked.IsAliveOp, { buffer }));
+    return () => this.once(buffer, () => this.logic.builder.value(checked.IsAliveOp, { buffer }));
   }
 
   /** Inequalities that are enough for a comparison to have this outcome, or that follow if it has. */
@@ -164,7 +164,7 @@ export class Prover {
     const { logic, model } = this;
     const keys = sums.map((sum) => this.keyOf(sum));
     return this.once(keys.toSorted().join(" or "), () =>
-      logic.any(sums.map((sum, i) => this.once(`${keys[i]} < 0`, () => logic.compare(model.evaluate(sum), "slt", 0)))),
+      logic.any(sums.map((sum, i) => this.once(`${keys[i]} < 0`, () => logic.holds(model.evaluate(sum), "slt", 0)))),
     );
   }
 

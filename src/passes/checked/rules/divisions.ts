@@ -3,15 +3,16 @@ import * as arith from "../../../dialects/arith/index.ts";
 import * as index from "../../../dialects/index-ops/index.ts";
 import * as llvm from "../../../dialects/llvm/index.ts";
 import * as vector from "../../../dialects/vector/index.ts";
-import { IntegerType, type Operation, type Value, VectorType } from "../../../ir/index.ts";
+import { type Operation, type Value, VectorType } from "../../../ir/index.ts";
+import { bitWidthOf } from "../../../target/index.ts";
 import { reshape } from "../../expand/vector/rows.ts";
 import { type Checker, message, type Rule } from "../checker.ts";
 
-function differs({ b }: Checker, lhs: Value, number: bigint): Value {
+function differs({ builder: b }: Checker, lhs: Value, number: bigint): Value {
   return b.folded(arith.CmpIOp, { predicate: "ne", lhs, rhs: arith.constant(b, lhs.type, number) });
 }
 
-function inEveryLane({ b }: Checker, condition: Value): Value {
+function inEveryLane({ builder: b }: Checker, condition: Value): Value {
   const { type } = condition;
   if (!(type instanceof VectorType)) return condition;
   const row = reshape(b, condition, type.with({ shape: [type.elementCount] }));
@@ -26,8 +27,8 @@ function checkSigned(op: Operation, c: Checker): void {
   checkUnsigned(op, c);
   const [dividend, divisor] = op.operands;
   const scalar = divisor.type instanceof VectorType ? divisor.type.elementType : divisor.type;
-  const least = -(1n << BigInt((scalar instanceof IntegerType ? scalar.width : 64) - 1));
-  const fits = c.b.folded(arith.OrIOp, { lhs: differs(c, dividend, least), rhs: differs(c, divisor, -1n) });
+  const least = -(1n << BigInt(bitWidthOf(scalar, c.setting.dataLayout) - 1));
+  const fits = c.builder.folded(arith.OrIOp, { lhs: differs(c, dividend, least), rhs: differs(c, divisor, -1n) });
   c.require("bad_division", inEveryLane(c, fits), message`dividing ${String(least)} by -1 overflows ${scalar}`);
 }
 

@@ -1,27 +1,23 @@
 // What an op takes for granted about the shapes of its operands must be true.
-import * as linalg from "../../../dialects/linalg/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
 import { type Mixed, mergeMixed } from "../../../dialects/mixed-values.ts";
 import * as scf from "../../../dialects/scf/index.ts";
-import {
-  DYNAMIC,
-  InsertionPoint,
-  MemRefType,
-  type Operation,
-  TensorType,
-  type Value,
-  type ViewOf,
-} from "../../../ir/index.ts";
-import { expandAffineMap } from "../../expand/affine/expand-expr.ts";
+import { DYNAMIC, InsertionPoint, MemRefType, type Value, type ViewOf } from "../../../ir/index.ts";
+import type { Condition } from "../../expand/arith/indices.ts";
 import { metadataOf } from "../../expand/memref/strided-metadata.ts";
 import { type Checker, message, type Rule, rule } from "../checker.ts";
-import { bytesOf, elementBytes } from "../extent.ts";
+import { bytesOf } from "../extent.ts";
 
 /** No address space is as large as the first, and no stack as the second. */
 const MOST_BYTES = { heap: 2 ** 52, stack: 2 ** 32 };
 
+/** Whether there may be room for a count of bytes, which may have saturated. */
+export function mayFit(c: Checker, bytes: Mixed, storage: keyof typeof MOST_BYTES): Condition {
+  return c.holds(bytes, "ule", Math.min(MOST_BYTES[storage], 2 ** (c.setting.dataLayout.indexWidth - 1) - 2));
+}
+
 function rankOf(c: Checker, buffer: Value): Mixed {
-  return buffer.is(MemRefType) ? buffer.type.rank : c.b.value(memref.RankOp, { memref: buffer });
+  return buffer.is(MemRefType) ? buffer.type.rank : c.builder.value(memref.RankOp, { memref: buffer });
 }
 
 function checkCast({ source, dest: { type } }: ViewOf<typeof memref.CastOp>, c: Checker): void {
@@ -29,17 +25,17 @@ function checkCast({ source, dest: { type } }: ViewOf<typeof memref.CastOp>, c: 
   const rank = rankOf(c, source);
   c.require(
     "shape_mismatch",
-    c.compare(rank, "eq", type.rank),
+    c.holds(rank, "eq", type.rank),
     message`a memref of rank ${rank} cannot be cast to ${type}`,
     source,
   );
 
   const unknown = type.shape.map(() => DYNAMIC);
   const open = memref.stridedLike(type, unknown, { strides: unknown, offset: DYNAMIC });
-  const ranked = source.is(MemRefType) ? source : memref.castTo(c.b, source, open);
+  const ranked = source.is(MemRefType) ? source : memref.castTo(c.builder, source, open);
   if (!ranked.is(MemRefType)) return;
   const agrees = (actual: Mixed, declared: number): Value | boolean =>
-    declared === DYNAMIC || c.compare(actual, "eq", declared);
+    declared === DYNAMIC || c.holds(actual, "eq", declared);
   const sizes = c.sizes(ranked);
   const sizesAgree = c.all(sizes.map((size, dim) => agrees(size, type.shape[dim])));
   c.require("shape_mismatch", sizesAgree, message`a memref of shape ${sizes} cannot be cast to ${type}`, source);
@@ -47,13 +43,13 @@ function checkCast({ source, dest: { type } }: ViewOf<typeof memref.CastOp>, c: 
   const declared = type.strided;
   if (!declared || !ranked.type.strided || (memref.hasIdentityLayout(type) && memref.hasIdentityLayout(ranked.type)))
     return;
-  const { offset, strides } = metadataOf(c.b, ranked);
+  const { offset, strides } = metadataOf(c.builder, ranked);
   // The identity layout also says what its dynamic strides are, and a copy relies on that.
   const stridesAgree = strides.map((stride, dim) =>
     c.any([
-      c.compare(sizes[dim], "eq", 1),
+      c.holds(sizes[dim], "eq", 1),
       memref.hasIdentityLayout(type)
-        ? c.compare(stride, "eq", c.product(sizes.slice(dim + 1)))
+        ? c.holds(stride, "eq", c.product(sizes.slice(dim + 1)))
         : agrees(stride, declared.strides[dim]),
     ]),
   );
@@ -71,15 +67,15 @@ function checkCopy({ source, target }: ViewOf<typeof memref.CopyOp>, c: Checker)
   const ranks = [rankOf(c, source), rankOf(c, target)];
   c.require(
     "shape_mismatch",
-    c.compare(ranks[0], "eq", ranks[1]),
+    c.holds(ranks[0], "eq", ranks[1]),
     message`rank ${ranks[0]} cannot be copied to rank ${ranks[1]}`,
   );
   if (ranks.includes(0)) return;
-  scf.buildFor(c.b, c.upTo(ranks[0]), (index) => {
-    const [from, to] = [source, target].map((buffer) => c.b.value(memref.DimOp, { source: buffer, index }));
+  scf.buildFor(c.builder, c.upTo(ranks[0]), (index) => {
+    const [from, to] = [source, target].map((buffer) => c.builder.value(memref.DimOp, { source: buffer, index }));
     c.require(
       "shape_mismatch",
-      c.compare(from, "eq", to),
+      c.holds(from, "eq", to),
       message`size ${from} cannot be copied to size ${to} in dimension ${index}`,
     );
   });
@@ -87,11 +83,7 @@ function checkCopy({ source, target }: ViewOf<typeof memref.CopyOp>, c: Checker)
 
 function checkDim({ source, index }: ViewOf<typeof memref.DimOp>, c: Checker): void {
   const rank = rankOf(c, source);
-  c.require(
-    "out_of_bounds",
-    c.compare(index, "ult", rank),
-    message`a memref of rank ${rank} has no dimension ${index}`,
-  );
+  c.require("out_of_bounds", c.holds(index, "ult", rank), message`a memref of rank ${rank} has no dimension ${index}`);
 }
 
 function checkAllocation(
@@ -106,55 +98,13 @@ function checkAllocation(
   const requireRoom = (bytes: Mixed): void =>
     c.require(
       "bad_size",
-      c.compare(bytes, "sle", MOST_BYTES[storage]),
+      mayFit(c, bytes, storage),
       message`${type} of shape ${sizes} is too large for the ${storage}`,
     );
-  requireRoom(c.saturatingProduct([...sizes, elementBytes(type.elementType)]));
+  requireRoom(c.saturatingProduct([...sizes, c.sizeOf(type.elementType)]));
   // Strides can overflow too, and only the new memref knows them.
-  c.b.point = InsertionPoint.after(op);
+  c.builder.point = InsertionPoint.after(op);
   if (type.strided && !memref.hasIdentityLayout(type)) requireRoom(bytesOf(c, buffer));
-}
-
-/** All dimensions that one loop runs over must be equal. Other subscripts must be inside on the first and the last trip. */
-function checkStructured(op: Operation, c: Checker): void {
-  const model = linalg.Structured.of(op);
-  if (!model || op.operands.some((operand) => operand.is(TensorType))) return;
-  const operands = [...model.inputs, ...model.outputs];
-  const shapes = operands.map((operand) => (operand.is(MemRefType) ? c.sizes(operand) : []));
-  const firsts: { at: number; dim: number }[] = [];
-  for (const { loop, operand, dim } of linalg.loopExtents(model)) firsts[loop] = { at: operands.indexOf(operand), dim };
-  const trips = firsts.map(({ at, dim }) => shapes[at][dim]);
-
-  for (const [i, map] of model.maps.entries()) {
-    for (const [dim, expr] of map.results.entries()) {
-      if (!expr.isDim()) continue;
-      const first = firsts[expr.position];
-      const complaint = message`'${op.name}' needs dimension ${dim} of operand ${i} to equal dimension ${first.dim} of operand ${first.at}, but their shapes are ${shapes[i]} and ${shapes[first.at]}`;
-      c.require("shape_mismatch", c.compare(shapes[i][dim], "eq", trips[expr.position]), complaint);
-    }
-    if (map.results.every((expr) => expr.isDim()) || map.symbolCount > 0) continue;
-    for (const corner of [trips.map(() => 0), trips.map((count) => c.sub(count, 1))]) {
-      const indices = expandAffineMap(c.b, { map, operands: corner.map((counter) => c.value(counter)) });
-      const complaint = message`'${op.name}' needs index ${indices} of operand ${i}, whose shape is ${shapes[i]}`;
-      c.require("shape_mismatch", c.any([c.isEmpty(trips), c.isInside(indices, shapes[i])]), complaint, operands[i]);
-    }
-  }
-}
-
-function checkSoftmax({ op, input, output }: ViewOf<typeof linalg.SoftmaxOp>, c: Checker): void {
-  if (!input.is(MemRefType) || !output.is(MemRefType)) return;
-  const [from, to] = [c.sizes(input), c.sizes(output)];
-  c.require(
-    "shape_mismatch",
-    c.allEqual(from, to),
-    message`'${op.name}' needs equal shapes, but has ${from} and ${to}`,
-  );
-}
-
-/** The rules for linalg ops. */
-export function linalgRules(): Rule[] {
-  const structured = [...linalg.dialect.ops.values()].map((info): Rule => [info, checkStructured]);
-  return [...structured, rule(linalg.SoftmaxOp, checkSoftmax)];
 }
 
 /** The rules for casts, copies and allocations. */

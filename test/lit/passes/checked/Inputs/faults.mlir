@@ -120,7 +120,7 @@ func.func @compress() {
 }
 func.func @convolution() {
   %row = call @row8() : () -> memref<?xf32>
-  // shape_mismatch: 'linalg.conv_1d' needs index [14] of operand 0, whose shape is [8]
+  // shape_mismatch: 'linalg.conv_1d' runs loops of [8, 8] trips, which reach outside operand 0 of shape [8]
   linalg.conv_1d ins(%row, %row : memref<?xf32>, memref<?xf32>) outs(%row : memref<?xf32>)
   return
 }
