@@ -80,7 +80,7 @@ function transform(
     const module = measure("Parser", original);
     const instrumentations = [printing, timer].filter((watcher) => watcher !== undefined);
     if (verifyEach === undefined) runVerifyingLast(pipeline, module, { original, instrumentations });
-    else if (!pipeline.isEmpty) pipeline.run(module, { verifyEach, instrumentations });
+    else if (pipeline.passes.length > 0) pipeline.run(module, { verifyEach, instrumentations });
     return measure("Output", () => output(module));
   };
   return attempt(steps, onDiagnostic) ?? [];
@@ -111,7 +111,7 @@ void runTool(COMMAND.name, async () => {
   }
 
   const pipeline = buildPipeline(commandLine, registry);
-  const printing = irPrinting(flags, registry, pipeline.passNames);
+  const printing = irPrinting(flags, registry, pipeline.passes);
   // Only valid IR can be shown, and nothing is known of what a plugin does.
   const isWatched = printing !== undefined || plugins.passes.length + plugins.dialects.length > 0;
   const job = {

@@ -1,22 +1,23 @@
 // Our own passes almost never leave invalid IR, so the tools and `compile` verify once, and look closer only on failure.
 import { IRMapping, type Operation, verify } from "../ir/index.ts";
 import type { PassInstrumentation, PassManager } from "../passes/framework/pass-manager.ts";
+import { runInBatches } from "./batches.ts";
 
 /** How to run passes that are verified at the end. */
 export interface LateVerification {
-  /** Gives the module as it was, in the same context. By default, a copy is made beforehand. */
+  /** Gives a new module like the one before the passes, in the same context. By default, a copy is made beforehand. */
   readonly original?: () => Operation;
   readonly instrumentations?: readonly PassInstrumentation[];
 }
 
 function copyOf(module: Operation): () => Operation {
   const copy = new IRMapping().cloneOp(module);
-  return () => copy;
+  return () => new IRMapping().cloneOp(copy);
 }
 
 /** Runs passes on a verified module and verifies the result. A failure is reported as if each had been verified. */
 export function runVerifyingLast(passes: PassManager, module: Operation, options: LateVerification = {}): void {
-  if (passes.isEmpty) return;
+  if (passes.passes.length === 0) return;
   const { instrumentations } = options;
   if (process.env.MEMREF_LLVM_VERIFY_EACH) {
     passes.run(module, { instrumentations, verifyStages: true });
@@ -24,7 +25,7 @@ export function runVerifyingLast(passes: PassManager, module: Operation, options
   }
   const original = options.original ?? copyOf(module);
   try {
-    passes.run(module, { instrumentations, verifyEach: false });
+    runInBatches(passes, module, original, { instrumentations, verifyEach: false });
     verify(module);
   } catch (error) {
     // The first run has given the warnings and remarks.

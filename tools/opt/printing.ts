@@ -77,15 +77,17 @@ function fileTree(root: string): (text: string, pass: Pass, op: Operation) => vo
   };
 }
 
+const namesIn = ({ name, stages = [] }: Pass): string[] => [name, ...stages.flatMap(namesIn)];
+
 /** Shows the IR between passes, if any flag asks for that. */
 export function irPrinting(
   flags: Flags,
   registry: PassRegistry,
-  passNames: readonly string[],
+  passes: readonly Pass[],
 ): PassInstrumentation | undefined {
   if (!Object.keys(flags).some((name) => name.startsWith("mlir-print-ir-"))) return undefined;
   const selecting = (all: boolean | undefined, names: readonly string[] = []): ((pass: Pass) => boolean) => {
-    const unknown = names.find((name) => !registry.lookup(name) && !passNames.includes(name));
+    const unknown = names.find((name) => !registry.lookup(name) && !passes.flatMap(namesIn).includes(name));
     if (unknown) throw new UsageError(`there is no pass '${unknown}'${didYouMean(unknown, registry.names)}`);
     return (pass) => all || names.includes(pass.name);
   };

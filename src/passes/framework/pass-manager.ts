@@ -46,15 +46,9 @@ export class PassManager {
 
   constructor(readonly anchor: string = "builtin.module") {}
 
-  get isEmpty(): boolean {
-    return this.steps.length === 0;
-  }
-
-  /** The names of the passes, nested ones and stages included. */
-  get passNames(): string[] {
-    const namesOf = (step: Pass | PassManager): string[] =>
-      step instanceof PassManager ? step.passNames : [step.name, ...(step.stages ?? []).flatMap(namesOf)];
-    return this.steps.flatMap(namesOf);
+  /** The passes in order, nested ones included. */
+  get passes(): Pass[] {
+    return this.steps.flatMap((step) => (step instanceof PassManager ? step.passes : step));
   }
 
   /** Appends passes. One that runs on another kind of op is nested, to run on those inside. */

@@ -8,6 +8,8 @@ export interface Pass {
   readonly anchor: string | undefined;
   /** The passes that this one consists of, if `definePipeline` made it. */
   readonly stages?: readonly Pass[];
+  /** See `PassDeclaration`. */
+  readonly isSeparable?: boolean;
   /** Changes `op` and what is inside it. Bad input throws a `CompileError`. */
   run(op: Operation): void;
   /** The pass as a pipeline writes it, with all its options. */
@@ -23,6 +25,11 @@ export interface PassDeclaration<Options extends PassOptions> {
   readonly anchor?: string;
   /** The pass has the name, options and job of one of MLIR's, but the IR that it makes is not the same text. */
   readonly ownText?: boolean;
+  /**
+   * The pass does to each part of a module what it would do to that part alone, if no symbol ties it to the rest, and gives
+   * no warnings. It may declare functions at the top of the module.
+   */
+  readonly isSeparable?: boolean;
   run(op: Operation, options: OptionValues<Options>): void;
 }
 
@@ -50,7 +57,7 @@ function define<Options extends PassOptions>(
   declaration: Omit<PassDeclaration<Options>, "run">,
   behaviour: (options: OptionValues<Options>) => Pick<Pass, "run" | "stages">,
 ): PassDefinition<Options> {
-  const { summary, anchor, ownText } = declaration;
+  const { summary, anchor, ownText, isSeparable } = declaration;
   const options: PassOptions = declaration.options ?? {};
   const create = (given: Readonly<Record<string, unknown>> = {}): Pass => {
     const values = Object.entries(options).map(([key, option]) => [key, given[key] ?? option.defaultValue] as const);
@@ -61,6 +68,7 @@ function define<Options extends PassOptions>(
     return {
       name,
       anchor,
+      isSeparable,
       // A typed view of the values: each is its option's default, or was given with its option's type.
       ...behaviour(Object.fromEntries(values) as OptionValues<Options>),
       toString: () => (settings.length > 0 ? `${name}{${settings.join(" ")}}` : name),

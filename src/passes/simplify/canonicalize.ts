@@ -8,6 +8,7 @@ const unlimitedIfNegative = (limit: number): number => (limit < 0 ? Infinity : l
 
 export const canonicalize = definePass("canonicalize", {
   summary: "Folds ops, erases dead ones and rewrites the rest into their simplest forms.",
+  isSeparable: true,
   options: {
     topDown: booleanOption("Start with the first op, and not the last.", true),
     regionSimplify: choiceOption("How far to simplify control flow.", ["normal", "disabled", "aggressive"]),

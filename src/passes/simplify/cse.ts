@@ -92,5 +92,6 @@ function eliminateCommonSubexpressions(root: Operation): void {
 
 export const cse = definePass("cse", {
   summary: "Reuses the results of an op instead of computing them again.",
+  isSeparable: true,
   run: eliminateCommonSubexpressions,
 });

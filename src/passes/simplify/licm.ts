@@ -27,5 +27,6 @@ function hoistInvariants(loop: Operation): void {
 
 export const loopInvariantCodeMotion = definePass("loop-invariant-code-motion", {
   summary: "Moves pure ops that do not depend on a loop out of it.",
+  isSeparable: true,
   run: (root) => root.walkPostOrder(hoistInvariants),
 });

@@ -57,5 +57,6 @@ export function reconcileCasts(root: Operation): void {
 
 export const reconcileUnrealizedCasts = definePass("reconcile-unrealized-casts", {
   summary: "Erases the casts between finished conversions, which undo each other.",
+  isSeparable: true,
   run: reconcileCasts,
 });

@@ -1,0 +1,124 @@
+// A large module goes through its passes a few functions at a time. They then stay in the processor's cache, and the ops
+// that one pass makes and the next replaces die before the garbage collector has copied them.
+import { Block, keysEqual, ModuleOp, type Operation, Region, symbolNameOf } from "../ir/index.ts";
+import { symbolsNamedBy } from "../passes/analysis/calls.ts";
+import type { PassManager, RunOptions } from "../passes/framework/pass-manager.ts";
+
+/** How many ops a batch has at least, so that setting up the passes for it costs little. */
+const BATCH_SIZE = 500;
+/** With fewer, there is little to gain. */
+const FEWEST_BATCHES = 8;
+
+/** Cuts the ops of a module wherever no symbol is named across the cut. */
+function batchesOf(ops: readonly Operation[], size: number): Operation[][] {
+  const positions = new Map(ops.map((op, i) => [symbolNameOf(op), i]));
+  const lastTied = ops.map((_, i) => i);
+  const sizes = ops.map((top, i) => {
+    let count = 0;
+    top.walk((op) => {
+      count++;
+      if (op.attributes.isEmpty && op.properties.length === 0) return;
+      for (const { path } of symbolsNamedBy(op)) {
+        const j = positions.get(path[0]) ?? i;
+        lastTied[Math.min(i, j)] = Math.max(lastTied[Math.min(i, j)], i, j);
+      }
+    });
+    return count;
+  });
+  const batches: Operation[][] = [];
+  for (let i = 0, start = 0, reach = 0, count = 0; i < ops.length; i++) {
+    reach = Math.max(reach, lastTied[i]);
+    count += sizes[i];
+    if (reach > i || (count < size && i + 1 < ops.length)) continue;
+    batches.push(ops.slice(start, i + 1));
+    [start, count] = [i + 1, 0];
+  }
+  return batches;
+}
+
+/** What became of a batch. */
+interface Outcome {
+  readonly ops: readonly Operation[];
+  /** For each pass, what it put at the top of the module. */
+  readonly declared: readonly (readonly Operation[])[];
+}
+
+/** Gives nothing if the passes changed the module in a way that might depend on the other batches. */
+function runBatch(
+  passes: PassManager,
+  module: Operation,
+  ops: readonly Operation[],
+  options: RunOptions,
+): Outcome | undefined {
+  const { context, loc, attributes } = module;
+  const moduleOf = (block: Block): Operation =>
+    ModuleOp.build(context, loc, { bodyRegion: new Region(block), attributes }).op;
+  // Empty modules mark the ends, to tell the top of the module from the place before the batch's first op.
+  const [body, start, end] = [new Block(), moduleOf(new Block()), moduleOf(new Block())];
+  for (const op of [start, ...ops, end]) body.insert(op);
+  const batch = moduleOf(body);
+
+  const declared: Operation[][] = [];
+  let top = start;
+  const afterPass = (_: unknown, op: Operation): void => {
+    if (op !== batch) return;
+    const added: Operation[] = [];
+    for (; top.previous; top = top.previous) added.push(top.previous);
+    declared.push(added);
+  };
+  passes.run(batch, { ...options, instrumentations: [...(options.instrumentations ?? []), { afterPass }] });
+
+  const all = body.ops;
+  const declarations = declared.flat();
+  const isAsExpected =
+    batch.attributes === attributes &&
+    body.last === end &&
+    all[declarations.length] === start &&
+    declarations.every(({ block, name, regions }) => block === body && name.endsWith(".func") && regions[0].isEmpty);
+  return isAsExpected ? { ops: all.slice(declarations.length + 1, -1), declared } : undefined;
+}
+
+/** The ops in the order that one run on the whole module leaves. Nothing if the batches mean different things by a name. */
+function joined(outcomes: readonly Outcome[]): Operation[] | undefined {
+  const declarations = new Map<string | undefined, Operation>();
+  for (const pass of outcomes[0].declared.keys()) {
+    for (const op of outcomes.flatMap(({ declared }) => declared[pass])) {
+      const first = declarations.get(symbolNameOf(op)) ?? op;
+      if (first.info !== op.info || !keysEqual(first.properties, op.properties)) return undefined;
+      declarations.set(symbolNameOf(op), first);
+    }
+  }
+  const ops = [...[...declarations.values()].reverse(), ...outcomes.flatMap((outcome) => outcome.ops)];
+  const names = ops.flatMap((op) => symbolNameOf(op) ?? []);
+  return new Set(names).size === names.length ? ops : undefined;
+}
+
+/** Does what `passes.run(module, options)` does. Where batches turn out not to give the same, it starts again from `original`. */
+export function runInBatches(
+  passes: PassManager,
+  module: Operation,
+  original: () => Operation,
+  options: RunOptions,
+  size = BATCH_SIZE,
+): void {
+  const isSeparable =
+    module.info === ModuleOp && passes.passes.length > 1 && passes.passes.every((pass) => pass.isSeparable);
+  const ops = isSeparable ? module.regions[0].entry.ops : [];
+  const batches = ops.length >= FEWEST_BATCHES && ops.every((op) => op.resultCount === 0) ? batchesOf(ops, size) : [];
+  if (batches.length < FEWEST_BATCHES) {
+    passes.run(module, options);
+    return;
+  }
+
+  const outcomes: Outcome[] = [];
+  for (const batch of batches) {
+    const outcome = runBatch(passes, module, batch, options);
+    if (!outcome) break;
+    outcomes.push(outcome);
+  }
+  const result = outcomes.length === batches.length ? joined(outcomes) : undefined;
+  const body = module.regions[0].entry;
+  while (body.first) body.first.erase();
+  for (const op of result ?? original().regions[0].entry.ops) body.insert(op);
+  if (!result) passes.run(module, options);
+}
