@@ -30,3 +30,11 @@ export {
 export { type PassInstrumentation, PassManager, type RunOptions } from "../passes/framework/pass-manager.ts";
 export { PassRegistry } from "../passes/framework/registry.ts";
 export { applyPatternsGreedily, type GreedyOptions } from "../passes/framework/rewrite/greedy.ts";
+export {
+  Bufferizable,
+  type BufferizationModel,
+  destinationAccess,
+  type OperandAccess,
+  type ResultOrigin,
+} from "../passes/tensors/bufferizable.ts";
+export type { BufferRewriter } from "../passes/tensors/rewrite/buffer-rewriter.ts";
