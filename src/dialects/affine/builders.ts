@@ -11,7 +11,8 @@ import {
 } from "../../ir/index.ts";
 import * as arith from "../arith/index.ts";
 import type { Mixed } from "../mixed-values.ts";
-import type { Yielded } from "../scf/index.ts";
+import type { Giving, Yielded } from "../scf/index.ts";
+import type { ValuesFor } from "../tuples.ts";
 import { type AppliedMap, operandFor } from "./applied-map.ts";
 import { composeMapAndOperands, isComposable } from "./compose.ts";
 import { type AffineBounds, AffineForOp, AffineYieldOp, forBoundParts } from "./control-ops.ts";
@@ -61,6 +62,11 @@ export function pickExtremum(kind: Extremum, values: readonly bigint[]): bigint 
 }
 
 /** Builds an `affine.for`. `body` gets the counter and the carried values, and returns their next values. */
+export function buildFor<const Carried extends readonly Value[] = readonly Value[]>(
+  b: Builder,
+  loop: AffineBounds & { step?: number | bigint; inits?: Carried },
+  body: (counter: Value, carried: ValuesFor<Carried>) => Yielded,
+): Giving<ViewOf<typeof AffineForOp>, Carried>;
 export function buildFor(
   b: Builder,
   { lower, upper, step = 1, inits = [] }: AffineBounds & { step?: number | bigint; inits?: readonly Value[] },

@@ -12,12 +12,14 @@ import * as ops from "./ops.ts";
 export * from "./attributes.ts";
 export { INVERSE_PREDICATE } from "./evaluate/integers.ts";
 export * from "./families.ts";
+export { type Operators, operators } from "./operators.ts";
 export * from "./ops.ts";
 export * from "./reductions.ts";
 export * from "./type-rules.ts";
 
 /** Integer and floating-point arithmetic, on scalars, vectors and tensors. */
 export const dialect: Dialect = defineDialect("arith", {
+  worksBySignature: true,
   ops: [ops],
   attributes: [FastMathAttr, OverflowAttr],
   folds: [...integerFolds, ...floatFolds, ...castFolds, ...comparisonFolds],

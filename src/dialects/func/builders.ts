@@ -1,17 +1,18 @@
 import { type Builder, FunctionType, type Type, typesOf, type Value, type ViewOf } from "../../ir/index.ts";
+import { type ValuesFor, valuesFor } from "../tuples.ts";
 import { CallOp, FuncOp, ReturnOp } from "./ops.ts";
 
 /** Builds a `func.func`. `body` gets the arguments, and what it returns gives the function its results. */
-export function buildFunc(
+export function buildFunc<const Inputs extends readonly Type[] = readonly Type[]>(
   b: Builder,
   name: string,
-  inputs: readonly Type[],
+  inputs: Inputs,
   // biome-ignore lint/suspicious/noConfusingVoidType: a function without results just ends
-  body: (args: readonly Value[]) => readonly Value[] | void,
+  body: (args: ValuesFor<Inputs>) => readonly Value[] | void,
 ): ViewOf<typeof FuncOp> {
   let results: readonly Type[] = [];
   const region = b.region(inputs, (args) => {
-    const operands = body(args) ?? [];
+    const operands = body(valuesFor(inputs, args)) ?? [];
     results = typesOf(operands);
     b.create(ReturnOp, { operands });
   });

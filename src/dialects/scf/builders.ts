@@ -2,6 +2,7 @@
 import { type Builder, Region, type Type, typesOf, type Value, type ViewOf } from "../../ir/index.ts";
 import { materializeIndex } from "../memref/index.ts";
 import type { Mixed } from "../mixed-values.ts";
+import { type ValuesFor, valuesFor } from "../tuples.ts";
 import { IfOp } from "./branches.ts";
 import { ConditionOp, ForOp, WhileOp } from "./loops.ts";
 import { ParallelOp, ReduceOp } from "./parallel.ts";
@@ -10,6 +11,9 @@ import { YieldOp } from "./yield.ts";
 /** What a region's callback gives: the values to yield, or nothing. */
 // biome-ignore lint/suspicious/noConfusingVoidType: a callback that yields nothing just ends
 export type Yielded = readonly Value[] | void;
+
+/** The view of an op that has a result for each entry of `List`. */
+export type Giving<View, List extends readonly unknown[]> = View & { readonly results: ValuesFor<List> };
 
 /** The values that a loop's counter takes: from `lowerBound` up to, but without, `upperBound`. */
 export interface LoopRange {
@@ -29,6 +33,11 @@ function yielding(b: Builder, types: readonly Type[], build: (values: readonly V
 }
 
 /** Builds an `scf.for`. `body` gets the counter and the carried values, and returns their next values. */
+export function buildFor<const Carried extends readonly Value[] = readonly Value[]>(
+  b: Builder,
+  loop: LoopRange & { readonly initArgs?: Carried; readonly unsignedCmp?: boolean },
+  body: (counter: Value, carried: ValuesFor<Carried>) => Yielded,
+): Giving<ViewOf<typeof ForOp>, Carried>;
 export function buildFor(
   b: Builder,
   loop: LoopRange & { readonly initArgs?: readonly Value[]; readonly unsignedCmp?: boolean },
@@ -40,6 +49,15 @@ export function buildFor(
 }
 
 /** Builds an `scf.for` for each range, outermost first, and gives the values that `initArgs` have become after them. */
+export function buildLoopNest<
+  const Ranges extends readonly LoopRange[],
+  const Carried extends readonly Value[] = readonly Value[],
+>(
+  b: Builder,
+  ranges: Ranges,
+  body: (counters: ValuesFor<Ranges>, carried: ValuesFor<Carried>) => Yielded,
+  initArgs?: Carried,
+): ValuesFor<Carried>;
 export function buildLoopNest(
   b: Builder,
   ranges: readonly LoopRange[],
@@ -55,10 +73,10 @@ export function buildLoopNest(
 }
 
 /** Builds an `scf.parallel` without reductions. */
-export function buildParallel(
+export function buildParallel<const Ranges extends readonly LoopRange[]>(
   b: Builder,
-  ranges: readonly LoopRange[],
-  body: (counters: readonly Value[]) => void,
+  ranges: Ranges,
+  body: (counters: ValuesFor<Ranges>) => void,
 ): ViewOf<typeof ParallelOp> {
   const step = ranges.map((range) => range.step);
   return b.create(ParallelOp, {
@@ -66,13 +84,25 @@ export function buildParallel(
     upperBound: ranges.map((range) => range.upperBound),
     step,
     region: b.region(typesOf(step), (counters) => {
-      body(counters);
+      body(valuesFor(ranges, counters));
       b.create(ReduceOp, {});
     }),
   });
 }
 
 /** Builds an `scf.if`, whose results have the types of what `thenBody` returns. */
+export function buildIf<const Results extends readonly Value[]>(
+  b: Builder,
+  condition: Value,
+  thenBody: () => Results,
+  elseBody: () => Yielded,
+): Giving<ViewOf<typeof IfOp>, Results>;
+export function buildIf(
+  b: Builder,
+  condition: Value,
+  thenBody: () => Yielded,
+  elseBody?: () => Yielded,
+): ViewOf<typeof IfOp>;
 export function buildIf(
   b: Builder,
   condition: Value,
@@ -85,6 +115,12 @@ export function buildIf(
 }
 
 /** Builds an `scf.while`. The `args` of `test`, by default the values that it got, go to `body` or become the results. */
+export function buildWhile<const Inits extends readonly Value[], const Args extends readonly Value[] = Inits>(
+  b: Builder,
+  inits: Inits,
+  test: (carried: ValuesFor<Inits>) => { readonly condition: Value; readonly args?: Args },
+  body: (args: ValuesFor<NoInfer<Args>>) => Yielded,
+): Giving<ViewOf<typeof WhileOp>, Args>;
 export function buildWhile(
   b: Builder,
   inits: readonly Value[],
