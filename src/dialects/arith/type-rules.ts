@@ -9,6 +9,7 @@ import {
   scalarOrShaped,
   signlessInteger,
   signlessIntegerOrIndex,
+  TensorType,
   type Type,
   withElementType,
 } from "../../ir/index.ts";
@@ -32,8 +33,9 @@ export function boolsShapedLike(source: string): Inferred {
   return derivedFrom(source, "an i1 for each element of", boolsFor);
 }
 
-/** Whether two types are both scalars, or the same kind of container with the same extents. */
+/** Whether two types are both scalars, or the same kind of container with the same extents and encoding. */
 export function haveSameShape(a: Type, b: Type): boolean {
+  if (a instanceof TensorType && b instanceof TensorType && a.encoding !== b.encoding) return false;
   if (a instanceof ShapedType && b instanceof ShapedType) return a.kind === b.kind && sameElements(a.shape, b.shape);
   return boolsFor(a) === boolsFor(b);
 }
