@@ -78,7 +78,9 @@ const takeKnownSide = rewritePattern(CondBranchOp, (op, rewriter) => {
 const propagateCondition = rewritePattern(CondBranchOp, (op, rewriter) => {
   let result: MatchResult = NO_MATCH;
   for (const [side, { block }] of sidesOf(op).entries()) {
-    const uses = onlyPredecessor(block) ? op.condition.uses.filter(({ owner }) => owner.block === block) : [];
+    const uses = onlyPredecessor(block)
+      ? block.ops.flatMap((user) => user.operandUses.filter(({ value }) => value === op.condition))
+      : [];
     if (uses.length === 0) continue;
     const known = arith.constant(rewriter, rewriter.context.i1, 1 - side);
     for (const use of uses) rewriter.modify(use.owner, () => use.set(known));

@@ -6,4 +6,8 @@ export * from "./ops.ts";
 export * from "./switch-cases.ts";
 
 /** Branches between blocks. */
-export const dialect: Dialect = defineDialect("cf", { ops: [ops], canonicalizations });
+export const dialect: Dialect = defineDialect("cf", {
+  worksBySignature: true,
+  ops: [ops],
+  canonicalizations,
+});

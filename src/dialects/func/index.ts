@@ -47,6 +47,7 @@ const callDirectly = rewritePattern(ops.CallIndirectOp, (call, rewriter) => {
 
 /** Functions and calls. */
 export const dialect: Dialect = defineDialect("func", {
+  worksBySignature: true,
   ops: [ops],
   canonicalizations: [callDirectly],
   materializeConstant: (value, result, context, loc) =>

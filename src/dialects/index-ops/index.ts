@@ -7,6 +7,7 @@ export * from "./ops.ts";
 
 /** Arithmetic on `index` that holds whether the target's indices have 32 bits or 64. */
 export const dialect: Dialect = defineDialect("index", {
+  worksBySignature: true,
   ops: [ops],
   attributes: [ops.CmpPredicateAttr],
   folds,

@@ -9,6 +9,7 @@ export * from "./ops.ts";
 
 /** Elementary functions, on scalars, vectors and tensors. */
 export const dialect: Dialect = defineDialect("math", {
+  worksBySignature: true,
   ops: [ops],
   folds: [...folds, ...approximateFolds],
   canonicalizations: estimates,

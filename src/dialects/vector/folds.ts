@@ -71,13 +71,14 @@ function foldPosition(op: Position, { shape }: VectorType): typeof IN_PLACE | un
   return IN_PLACE;
 }
 
+/** Every extract from a longer chain of inserts would walk all of it. */
+const LONGEST_CHAIN = 256;
+
 /** Looks for what was put at a constant position by a chain of inserts, or by the op that made the vector. */
 function knownPart(source: Value<VectorType>, position: readonly number[], type: Type): FoldOutcome {
-  for (
-    let insert = InsertOp.producerOf(source);
-    insert?.dynamic_position.length === 0;
-    insert = InsertOp.producerOf(source)
-  ) {
+  for (let length = 0; length < LONGEST_CHAIN; length++) {
+    const insert = InsertOp.producerOf(source);
+    if (insert?.dynamic_position.length !== 0) break;
     const written = insert.static_position;
     if (sameElements(written, position)) return insert.valueToStore.type === type ? insert.valueToStore : undefined;
     if (written.every((entry, dim) => entry === (position[dim] ?? entry))) return undefined;

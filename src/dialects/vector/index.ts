@@ -34,6 +34,7 @@ RegionFlow.implement(maskOps.MaskOp, ({ op }) => alternativesFlow(op));
 
 /** Operations on vectors of fixed size. */
 export const dialect: Dialect = defineDialect("vector", {
+  worksBySignature: true,
   ops: [elementOps, shapeOps, arithmeticOps, memoryOps, transferOps, maskOps, [ContractionOp, PrintOp]],
   attributes: [combiningKindAttr, iteratorTypeAttr, punctuationAttr],
   folds: [...folds, ...memoryFolds],

@@ -14,29 +14,36 @@ import {
 import { ExecuteRegionOp, IfOp, IndexSwitchOp } from "../branches.ts";
 import { ForOp, WhileOp } from "../loops.ts";
 
-/** The one value that can ever come through `channel`, if there is just one. */
-function onlyOrigin(channel: Channel, feeding: ReadonlyMap<Value, Channel>): Value | undefined {
-  let origin: Value | undefined;
-  const reached = new Set([channel]);
-  for (const { sources } of reached) {
-    for (const { value } of sources) {
-      const upstream = feeding.get(value);
-      if (upstream) reached.add(upstream);
-      else if (value !== (origin ??= value)) return undefined;
+/** For each channel, the one value that can ever come through it, or `null` if there are several. */
+function originsOf(channels: readonly Channel[]): Map<Channel, Value | null> {
+  const downstream = new Map<Value, Channel[]>();
+  for (const { receivers } of channels) for (const value of receivers) if (!value.definingOp) downstream.set(value, []);
+  const arrivals: [Channel, Value | null][] = [];
+  for (const channel of channels) {
+    for (const { value } of channel.sources) {
+      if (downstream.has(value)) downstream.get(value)?.push(channel);
+      else arrivals.push([channel, value]);
     }
   }
-  return origin;
+  const origins = new Map<Channel, Value | null>();
+  for (const [channel, value] of arrivals) {
+    const known = origins.get(channel);
+    if (known === null || known === value) continue;
+    const origin = known ? null : value;
+    origins.set(channel, origin);
+    for (const next of channel.receivers.flatMap((receiver) => downstream.get(receiver) ?? []))
+      arrivals.push([next, origin]);
+  }
+  return origins;
 }
 
 /** Uses a value from outside directly, where nothing else can come through a channel. */
 function bypassInvariant(op: Operation, b: Rewriter): MatchResult {
   const channels = channelsOf(op);
-  const feeding = new Map<Value, Channel>();
-  for (const channel of channels)
-    for (const value of channel.receivers) if (!value.definingOp) feeding.set(value, channel);
+  const origins = originsOf(channels);
   let outcome: MatchResult = NO_MATCH;
   for (const channel of channels.filter(isChannelUsed)) {
-    const origin = onlyOrigin(channel, feeding);
+    const origin = origins.get(channel);
     if (!origin || op.contains(origin.region?.parentOp)) continue;
     for (const receiver of channel.receivers) b.replaceAllUses(receiver, origin);
     outcome = b.modify(op, () => {});
