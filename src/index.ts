@@ -2,16 +2,11 @@
 
 export * from "./core.ts";
 export type { FaultKind } from "./dialects/checked/index.ts";
-export {
-  type CompileOptions,
-  compile,
-  type LLVMModule,
-  type LLVMModuleOptions,
-  type Source,
-  toLLVMModule,
-} from "./driver/compile.ts";
+export { compile } from "./driver/compile.ts";
 export type { CompiledFunction, CompiledModule } from "./driver/compiled-module.ts";
+export { type LLVMModule, toLLVMModule } from "./driver/llvm-module.ts";
 export type { FaultNote } from "./driver/native-errors.ts";
 export { NativeError, NativeFault, ProgramFault } from "./driver/native-errors.ts";
+export type { CompileOptions, LLVMModuleOptions, Source } from "./driver/options.ts";
 export type { NativeSignature, Parameter } from "./driver/signatures.ts";
 export type { MemRefView } from "./host/views.ts";

@@ -1,8 +1,9 @@
 import { ProgramFault } from "../src/driver/native-errors.ts";
 import { compileProgram, hostSupportsJit, runProgram } from "../src/driver/run.ts";
+import { buildFile } from "../src/driver/tool-build.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
-import { writeOutput } from "./cli/files.ts";
-import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
+import { readInput, writeOutput } from "./cli/files.ts";
+import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions } from "./cli/native.ts";
 import { report, runTool } from "./cli/report.ts";
 
 const COMMAND = {
@@ -10,6 +11,7 @@ const COMMAND = {
   summary: "Lowers what is not lowered yet in an MLIR program, compiles it for this machine, and runs it.",
   flags: {
     ...PIPELINE_FLAGS,
+    cache: { type: "string", help: "A folder in which to keep compiled code, and to find it again" },
     e: { type: "string", help: "The function to run, which takes no arguments (default: main)" },
     "entry-point-result": {
       type: "string",
@@ -40,11 +42,15 @@ async function main(): Promise<void> {
     ...pipelineOptions(flags),
     entryName: flags.e ?? "main",
     entryResult: result && choice("--entry-point-result", result, ["void", "i32", "i64", "f32", "f64"]),
+  };
+  const running = {
     sharedLibraries: flags["shared-libs"]?.filter((path) => path !== ""),
     crashMessage: [CRASHED, `\n${flags.checked ? "" : TRY_CHECKED}`] as const,
   };
+  const input = await readInput(commandLine.input);
+  const program = await buildFile({ ...input, options, cache: flags.cache, report }, compileProgram);
   try {
-    await runProgram(await compileProgram(await readProgram(commandLine.input), options), options);
+    await runProgram(program, running);
   } catch (error) {
     if (!(error instanceof ProgramFault)) throw error;
     report(error.diagnostic);

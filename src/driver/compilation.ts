@@ -8,7 +8,7 @@ import { linkInProcess } from "../llvm/artefact-linking.ts";
 import { MissingSymbolsError } from "../llvm/jit.ts";
 import { encodeSignature } from "../llvm/recorded-signatures.ts";
 import { emitUnit, type Unit } from "../llvm/unit.ts";
-import type { PipelineOptions } from "./pipeline.ts";
+import type { PipelineOptions, Supervision } from "./pipeline.ts";
 
 /** An artefact, with what only those who have the IR can use. */
 export interface Compilation extends Artefact {
@@ -19,8 +19,12 @@ export interface Compilation extends Artefact {
 }
 
 /** Generates a unit's code, and frees the unit. */
-export async function compileUnit(unit: Unit, options: PipelineOptions & BridgeOptions): Promise<Compilation> {
+export async function compileUnit(
+  unit: Unit,
+  options: PipelineOptions & BridgeOptions & Supervision,
+): Promise<Compilation> {
   try {
+    options.onStage?.("generate-code");
     const exported = unit.functions.filter(({ role }) => role === "exported");
     const imported = unit.functions.filter(({ role }) => role === "imported");
     return {

@@ -1,6 +1,6 @@
 // The one way from IR to an LLVM module, which `compile`, `memref-run` and `memref-compile` all take.
 import type llvm from "llvm-bindings";
-import type { Context, Operation } from "../ir/index.ts";
+import type { Dialect, Operation } from "../ir/index.ts";
 import { refuseFatalSettings } from "../llvm/fatal-settings.ts";
 import { type CpuOptions, targetFor } from "../llvm/native-cpu.ts";
 import { type FunctionInfo, functionsIn } from "../llvm/signature.ts";
@@ -40,15 +40,15 @@ export function lowerModule(module: Operation, options: PipelineOptions & Superv
     lowerToLLVM({ target }),
   );
   const instrumentations: PassInstrumentation[] = [{ beforePass: ({ name }) => options.onStage?.(name) }];
-  if (hasOwnDialects(module.context)) passes.run(module, { instrumentations });
+  if (module.context.dialects.some(isOwnDialect)) passes.run(module, { instrumentations });
   else runVerifyingLast(passes, module, { instrumentations, original: options.original });
   refuseFatalSettings(module);
   return functions;
 }
 
-/** Whether a context has dialects that did not come with the package. */
-export function hasOwnDialects({ dialects }: Context): boolean {
-  return dialects.some((dialect) => dialect.name !== "builtin" && !standardDialects.includes(dialect));
+/** Whether a dialect is the application's, and did not come with the package. */
+export function isOwnDialect(dialect: Dialect): boolean {
+  return dialect.name !== "builtin" && !standardDialects.includes(dialect);
 }
 
 /** Translates a lowered module into `context`, or else into a new one. */

@@ -11,7 +11,7 @@ import { runtime, runtimeAddon } from "../llvm/runtime.ts";
 import type { FunctionInfo } from "../llvm/signature.ts";
 import { type Compilation, compileUnit, link } from "./compilation.ts";
 import { NativeError, programFault } from "./native-errors.ts";
-import { lowerModule, type PipelineOptions, translateUnit } from "./pipeline.ts";
+import { lowerModule, type PipelineOptions, type Supervision, translateUnit } from "./pipeline.ts";
 
 /** How to compile a program, and where it starts. */
 export interface ProgramOptions extends PipelineOptions {
@@ -56,7 +56,7 @@ function checkEntry(module: Operation, functions: readonly FunctionInfo[], optio
 }
 
 /** Lowers a verified module in place, and generates the code that its entry point reaches. */
-export function compileProgram(module: Operation, options: ProgramOptions): Promise<Compilation> {
+export function compileProgram(module: Operation, options: ProgramOptions & Supervision): Promise<Compilation> {
   const functions = lowerModule(module, options);
   checkEntry(module, functions, options);
   return compileUnit(translateUnit(module, functions, options), options);

@@ -1,6 +1,8 @@
+import { setImmediate } from "node:timers/promises";
 import type { LibraryHandle } from "koffi";
-import { type Declare, functionsOf, loadKoffi, type Pointer } from "./ffi.ts";
+import { type Declare, functionsOf, libc, loadKoffi, type Pointer } from "./ffi.ts";
 import { lazy, NativeError } from "./installation.ts";
+import { runtimeAddon } from "./runtime.ts";
 
 const OLDEST_VERSION = 14;
 const NEWEST_VERSION_TRIED = 30;
@@ -17,18 +19,33 @@ function open(path: string): LibraryHandle | Error {
   }
 }
 
-function openNewest(): LibraryHandle {
+/** The names to try, the newest first. */
+function* candidates(): Generator<string> {
   const chosen = process.env.MEMREF_LLVM_LIBRARY;
-  if (chosen) {
-    const handle = open(chosen);
-    if (handle instanceof Error) throw new NativeError(`MEMREF_LLVM_LIBRARY did not load: ${handle.message}`);
-    return handle;
+  if (chosen) return yield chosen;
+  for (let version = NEWEST_VERSION_TRIED; version >= OLDEST_VERSION; version--)
+    yield* [`libLLVM.so.${version}.1`, `libLLVM-${version}.so.1`, `libLLVM-${version}.so`];
+}
+
+const dlopen = libc("dlopen", "pointer?", "string", "int");
+const RTLD_NOW = 2;
+
+/** Brings libLLVM into the process on another thread, which spares this one a stall at the first use. It never fails. */
+export const preloadLibLLVM: () => Promise<void> = lazy(async () => {
+  try {
+    // Loading koffi takes a while too, so it gets a turn of its own.
+    await setImmediate();
+    for (const name of candidates()) if (await dlopen.offThread(name, RTLD_NOW)) return;
+  } catch {
+    // The first use says what is wrong.
   }
-  for (let version = NEWEST_VERSION_TRIED; version >= OLDEST_VERSION; version--) {
-    for (const name of [`libLLVM.so.${version}.1`, `libLLVM-${version}.so.1`, `libLLVM-${version}.so`]) {
-      const handle = open(name);
-      if (!(handle instanceof Error)) return handle;
-    }
+});
+
+function openNewest(): LibraryHandle {
+  for (const name of candidates()) {
+    const handle = open(name);
+    if (!(handle instanceof Error)) return handle;
+    if (process.env.MEMREF_LLVM_LIBRARY) throw new NativeError(`MEMREF_LLVM_LIBRARY did not load: ${handle.message}`);
   }
   throw new NativeError(
     `native code needs libLLVM ${OLDEST_VERSION} or later: install it (on Debian: libllvm22), ` +
@@ -36,7 +53,8 @@ function openNewest(): LibraryHandle {
   );
 }
 
-function majorVersion(handle: LibraryHandle): number {
+/** The major version first. */
+function releaseOf(handle: LibraryHandle): number[] {
   const has = (name: string): boolean => {
     try {
       return Boolean(handle.symbol(name));
@@ -45,34 +63,45 @@ function majorVersion(handle: LibraryHandle): number {
     }
   };
   if (has("LLVMGetVersion")) {
-    const major = new Uint32Array(1);
-    handle.func("void LLVMGetVersion(void *, void *, void *)")(major, null, null);
-    return major[0];
+    const parts = [0, 1, 2].map(() => new Uint32Array(1));
+    handle.func("void LLVMGetVersion(void *, void *, void *)")(...parts);
+    return parts.map(([part]) => part);
   }
   // Before 16, only the functions that each release added tell them apart.
-  if (has("LLVMContextSetOpaquePointers")) return 15;
-  if (has("LLVMAddAlias2")) return 14;
+  if (has("LLVMContextSetOpaquePointers")) return [15];
+  if (has("LLVMAddAlias2")) return [14];
   throw new NativeError(`MEMREF_LLVM_LIBRARY must name libLLVM ${OLDEST_VERSION} or later`);
+}
+
+function setOptions(handle: LibraryHandle, version: number): void {
+  const parseOptions = handle.func("void LLVMParseCommandLineOptions(int, const char **, const char *)");
+  if (version === 14) parseOptions(2, ["memref-llvm", "-opaque-pointers"], "");
+  // While it upgrades line tables, the bitcode reader verifies the module, and ends the process if that fails.
+  if (version >= 17) parseOptions(2, ["memref-llvm", "-disable-auto-upgrade-debug-info"], "");
 }
 
 const library = lazy(() => {
   const target = TARGETS[process.arch];
   if (process.platform !== "linux" || !target) throw new NativeError("native code needs Linux on x86-64 or AArch64");
   const handle = openNewest();
-  const version = majorVersion(handle);
-  const parseOptions = handle.func("void LLVMParseCommandLineOptions(int, const char **, const char *)");
-  if (version === 14) parseOptions(2, ["memref-llvm", "-opaque-pointers"], "");
-  // While it upgrades line tables, the bitcode reader verifies the module, and ends the process if that fails.
-  if (version >= 17) parseOptions(2, ["memref-llvm", "-disable-auto-upgrade-debug-info"], "");
-  for (const part of ["TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser"]) {
-    handle.func(`void LLVMInitialize${target}${part}()`)();
-  }
-  return { handle, version };
+  const release = releaseOf(handle);
+  // All threads share the library's options and targets. It has no target until the first of them has been here.
+  runtimeAddon().exclusively(() => {
+    if (!handle.func("void *LLVMGetFirstTarget()")()) setOptions(handle, release[0]);
+    for (const part of ["TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser"])
+      handle.func(`void LLVMInitialize${target}${part}()`)();
+  });
+  return { handle, release };
 });
 
 /** The major version of the libLLVM that optimises and emits: the newest installed, or MEMREF_LLVM_LIBRARY. */
 export function llvmVersion(): number {
-  return library().version;
+  return library().release[0];
+}
+
+/** Its whole version, as far as it tells that: "22.1.3". */
+export function llvmRelease(): string {
+  return library().release.join(".");
 }
 
 /** Declares a function of that libLLVM, which is loaded at the first call. */

@@ -1,0 +1,51 @@
+// What surrounds a compile in the tools, which have nothing else to do meanwhile, and so need no helper process.
+import { Context, type Diagnostic, type Operation } from "../ir/index.ts";
+import { readModule } from "../ir/read-module.ts";
+import { lazy } from "../llvm/installation.ts";
+import { fileOf, flatten, revive } from "./locations-in-transit.ts";
+import type { PipelineOptions, Supervision } from "./pipeline.ts";
+import { ProgressLine } from "./progress.ts";
+import { standardDialects } from "./standard.ts";
+
+/** A file to compile. */
+export interface ToolRequest<Options> {
+  readonly source: Uint8Array;
+  readonly fileName: string;
+  /** Plain data, and with the file, all that the result depends on. */
+  readonly options: Options;
+  /** The cache's folder, if there is to be one. */
+  readonly cache: string | undefined;
+  report(diagnostic: Diagnostic): void;
+}
+
+/** Reads the file and gives what `build` makes of it, which must be plain data. It shows progress, and uses the cache. */
+export async function buildFile<Options extends PipelineOptions, T>(
+  { cache, report, ...request }: ToolRequest<Options>,
+  build: (module: Operation, options: Options & Supervision) => Promise<T>,
+): Promise<T> {
+  const { source, fileName, options } = request;
+  const run = async (tell: typeof report): Promise<T> => {
+    const line = ProgressLine.onTerminal({ isThreadBusy: true });
+    const onDiagnostic = (diagnostic: Diagnostic): void => {
+      line?.hide();
+      tell(diagnostic);
+    };
+    const context = new Context({ dialects: standardDialects, onDiagnostic });
+    const read = (): Operation => readModule(context, source, { fileName });
+    try {
+      line?.show("read");
+      return await build(read(), { ...options, original: read, onStage: (name) => line?.show(name) });
+    } finally {
+      line?.end();
+    }
+  };
+  if (!cache) return run(report);
+  const { cached } = await import("./cache.ts");
+  const files = lazy(() => [fileOf(source, fileName)]);
+  return cached(
+    cache,
+    request,
+    (plain) => report(revive(plain, files())),
+    (note) => run((diagnostic) => note(flatten(diagnostic))),
+  );
+}
