@@ -10,8 +10,12 @@ import {
   type Value,
 } from "../../api/ir.ts";
 import { bigIntegerOption, definePass, type PassOption } from "../../api/passes.ts";
-import { ADDRESS_LIMIT, BumpAllocator, bufferBytes } from "../../passes/optimize/memory/allocator.ts";
+// biome-ignore lint/style/noRestrictedImports: sizes have one home, which is not public
+import { bufferBytes } from "../../passes/analysis/views/extent.ts";
+// biome-ignore lint/style/noRestrictedImports: sizes have one home, which is not public
+import { X86_64 } from "../../target/index.ts";
 import * as tt from "../tt/index.ts";
+import { ADDRESS_LIMIT, BumpAllocator } from "./bump-allocator.ts";
 
 interface Memory {
   readonly base: bigint;
@@ -36,7 +40,8 @@ function allocateArguments({ op, body }: ViewOf<typeof func.FuncOp>, { base, ali
       return refuse(argument, "cannot be allocated, because its shape is dynamic");
     const memorySpace = spaceOf(argument);
     const size =
-      bufferBytes(argument.type) ?? refuse(argument, "cannot be allocated, because its type does not tell its size");
+      bufferBytes(argument.type, X86_64.dataLayout) ??
+      refuse(argument, "cannot be allocated, because its type does not tell its size");
     const capacity = capacities[memorySpace];
     // The host places what is in its own memory, so only the size counts there.
     const isOnHost = memorySpace === "system" || memorySpace === "mmio";

@@ -1,126 +1,129 @@
-import * as affine from "../../../dialects/affine/index.ts";
 import * as arith from "../../../dialects/arith/index.ts";
-import * as func from "../../../dialects/func/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
-import * as scf from "../../../dialects/scf/index.ts";
-import {
-  Builder,
-  count,
-  InsertionPoint,
-  MemRefType,
-  type Operation,
-  type OpInfo,
-  SKIP,
-  SymbolTables,
-  symbolName,
-  type ViewOf,
-} from "../../../ir/index.ts";
-import { booleanOption } from "../../framework/options.ts";
+import { Builder, count, type Operation, SymbolTables, symbolName, type Value } from "../../../ir/index.ts";
+import { CallGraph, type Func } from "../../analysis/calls.ts";
+import { EscapeAnalysis } from "../../analysis/escape.ts";
+import { frameOf } from "../../analysis/liveness.ts";
+import { booleanOption, integerOption, type OptionValues, targetOption } from "../../framework/options.ts";
 import { definePass } from "../../framework/pass.ts";
-import { BumpAllocator, bufferBytes, elementBytes } from "./allocator.ts";
-import { EscapeAnalysis, type Interval, Timeline } from "./lifetimes.ts";
+import { builderAtEntry, heapArena, keptArena } from "./arena.ts";
+import { assignOffsets } from "./offsets.ts";
+import { type Temporary, temporariesOf } from "./temporaries.ts";
 
-/** What `malloc` gives, and so what a program may count on without asking. */
-const LEAST_ALIGNMENT = 16n;
+/** The most bytes that we add to the stack along any chain of calls. */
+const MOST_STACK = 64 << 10;
+/** `malloc` recycles less than this by itself. */
+const LEAST_KEPT = 64 << 10;
+/** The most bytes in all of a module's kept arenas. Code reaches its globals by 32-bit distances. */
+const MOST_KEPT = 512 << 20;
+/** A cache line, and the widest vector. */
+const LINE = 64;
 
-/** The ops whose regions run one at a time. In any other, such as a parallel loop, each run needs a buffer of its own. */
-const SEQUENTIAL: ReadonlySet<OpInfo> = new Set<OpInfo>([
-  scf.ForOp,
-  scf.IfOp,
-  scf.WhileOp,
-  scf.IndexSwitchOp,
-  scf.ExecuteRegionOp,
-  affine.AffineForOp,
-  affine.AffineIfOp,
-  memref.AllocaScopeOp,
-]);
+const options = {
+  report: booleanOption("Remark on the bytes before and after, for each function.", true),
+  alignToLines: booleanOption("Start each buffer at a multiple of 64 bytes."),
+  stackLimit: integerOption("The most bytes in a buffer that goes on the stack instead.", 0),
+  keepArenas: booleanOption("Keep a large arena from one call to the next, in a global."),
+  target: targetOption,
+};
 
-interface Tenant {
-  readonly allocation: ViewOf<typeof memref.AllocOp>;
-  readonly deallocations: readonly Operation[];
-  readonly size: bigint;
-  readonly alignment: bigint;
-  readonly lifetime: Interval;
+type Options = OptionValues<typeof options>;
+
+/** What levels 2 and 3 ask of `plan-memory`. */
+export const PLAN_FOR_SPEED = { report: false, alignToLines: true, stackLimit: 4096, keepArenas: true } as const;
+
+function replace({ allocation, deallocations }: Temporary, buffer: Value): void {
+  allocation.memref.replaceAllUsesWith(buffer);
+  for (const op of [...deallocations, allocation.op]) op.erase();
 }
 
-const larger = (a: bigint, b: bigint): bigint => (a > b ? a : b);
-
-function tenantsOf(owner: ViewOf<typeof func.FuncOp>, escapes: EscapeAnalysis): Tenant[] {
-  const timeline = new Timeline(owner.op);
-  const tenants: Tenant[] = [];
-  owner.body.walk((op) => {
-    const allocation = memref.AllocOp.match(op);
-    if (!allocation) return SEQUENTIAL.has(op.info) ? undefined : SKIP;
-    const { type } = allocation.memref;
-    const size = type.layout || type.memorySpace ? undefined : bufferBytes(type);
-    const users = size === undefined ? undefined : escapes.usersOf(allocation.memref);
-    if (size === undefined || !users) return undefined;
-    const element = elementBytes(type.elementType) ?? 1n;
-    const alignment = [LEAST_ALIGNMENT, element & -element, BigInt(allocation.alignment ?? 1)].reduce(larger);
-    const isFree = (user: Operation): boolean => user.info === memref.DeallocOp;
-    const lifetime = timeline.lifetime(
-      op,
-      users.filter((user) => !isFree(user)),
-    );
-    return tenants.push({ allocation, deallocations: users.filter(isFree), size, alignment, lifetime });
-  });
-  return tenants;
+/** The functions that a parallel loop calls, directly or through others. */
+function calledInParallel(graph: CallGraph): ReadonlySet<Operation | undefined> {
+  const called = new Set<Operation | undefined>();
+  for (const caller of graph.components.flat().reverse()) {
+    for (const call of graph.callsIn(caller))
+      if (called.has(caller.op) || frameOf(call) !== caller.body) called.add(graph.calleeOf(call)?.op);
+  }
+  return called;
 }
 
-/** Gives each buffer, largest first, the lowest offset at which it meets none that is in use at the same time. */
-function assignOffsets(tenants: readonly Tenant[]): { tenant: Tenant; offset: bigint }[] {
-  const byOffset: { tenant: Tenant; offset: bigint }[] = [];
-  for (const tenant of tenants.toSorted((a, b) => Number(b.size - a.size))) {
-    const { size, alignment, lifetime } = tenant;
-    let free = 0n;
-    for (const { tenant: other, offset } of byOffset) {
-      if (other.lifetime.last < lifetime.first || lifetime.last < other.lifetime.first) continue;
-      if (new BumpAllocator(free, offset).allocate(size, alignment) !== undefined) break;
-      free = larger(free, offset + other.size);
+/** Plans the functions of a module, callees first. */
+class MemoryPlanner {
+  private readonly symbols = new SymbolTables();
+  private readonly graph: CallGraph;
+  private readonly concurrent: ReadonlySet<Operation | undefined>;
+  /** What we have added to the stack of each function, with its callees. */
+  private readonly stacks = new Map<Operation | undefined, number>();
+  private kept = 0;
+
+  constructor(
+    module: Operation,
+    private readonly options: Options,
+  ) {
+    this.graph = new CallGraph(module, this.symbols);
+    this.concurrent = calledInParallel(this.graph);
+  }
+
+  run(): void {
+    const { alignToLines, target } = this.options;
+    const escapes = new EscapeAnalysis(this.graph);
+    for (const owner of this.graph.components.flat()) {
+      const temporaries = temporariesOf(owner, escapes, target.dataLayout).map((temporary) =>
+        alignToLines ? { ...temporary, alignment: Math.max(temporary.alignment, LINE) } : temporary,
+      );
+      this.fillArena(owner, this.fillStack(owner, temporaries));
     }
-    const offset = new BumpAllocator(free).allocate(size, alignment) ?? free;
-    byOffset.splice(byOffset.findLastIndex((placed) => placed.offset <= offset) + 1, 0, { tenant, offset });
   }
-  return byOffset;
-}
 
-/** Packs the buffers of one function into an arena, and says what that came to. */
-function planFunction(owner: ViewOf<typeof func.FuncOp>, escapes: EscapeAnalysis): string | undefined {
-  const tenants = tenantsOf(owner, escapes);
-  const placements = assignOffsets(tenants);
-  const size = placements.reduce((end, { tenant, offset }) => larger(end, offset + tenant.size), 0n);
-  if (tenants.length < 2 || size > Number.MAX_SAFE_INTEGER) return undefined;
+  /** Gives those that do not fit. */
+  private fillStack(owner: Func, temporaries: readonly Temporary[]): readonly Temporary[] {
+    const { graph, stacks, options } = this;
+    if (options.stackLimit === 0 || graph.isRecursive(owner) || graph.isAddressTaken(owner)) return temporaries;
+    let stack = graph
+      .callsIn(owner)
+      .reduce((most, call) => Math.max(most, stacks.get(graph.calleeOf(call)?.op) ?? 0), 0);
+    const others: Temporary[] = [];
+    for (const temporary of temporaries) {
+      const { size, alignment, allocation } = temporary;
+      if (size > options.stackLimit || stack + size + alignment > MOST_STACK) others.push(temporary);
+      else {
+        stack += size + alignment;
+        const b = builderAtEntry(owner);
+        b.loc = allocation.op.loc;
+        replace(temporary, b.value(memref.AllocaOp, { memref: allocation.memref.type, alignment }));
+      }
+    }
+    stacks.set(owner.op, stack);
+    return others;
+  }
 
-  const { context, loc } = owner.op;
-  const alignment = Number(tenants.map((tenant) => tenant.alignment).reduce(larger));
-  const entry = new Builder(context, InsertionPoint.atStart(owner.body.entry), loc);
-  const arena = entry.value(memref.AllocOp, { memref: MemRefType.get([Number(size)], context.i8), alignment });
-  for (const { tenant, offset } of placements) {
-    const { op, memref: buffer } = tenant.allocation;
-    const b = Builder.before(op);
-    buffer.replaceAllUsesWith(
-      b.value(memref.ViewOp, { source: arena, byte_shift: arith.constantIndex(b, offset), result: buffer.type }),
-    );
-    for (const gone of [...tenant.deallocations, op]) gone.erase();
+  private fillArena(owner: Func, temporaries: readonly Temporary[]): void {
+    const offsets = assignOffsets(temporaries);
+    const size = [...offsets].reduce((end, [temporary, offset]) => Math.max(end, offset + temporary.size), 0);
+    const room = { size, alignment: temporaries.reduce((most, { alignment }) => Math.max(most, alignment), 1) };
+    // The atomic exchange would keep the loop that calls the function on one thread.
+    const mayKeep = this.options.keepArenas && !this.concurrent.has(owner.op);
+    const isKept = mayKeep && size >= LEAST_KEPT && this.kept + size <= MOST_KEPT;
+    if ((!isKept && temporaries.length < 2) || size >= 2 ** (this.options.target.dataLayout.indexWidth - 1)) return;
+
+    const source = isKept ? keptArena(owner, room, this.symbols) : heapArena(owner, room);
+    if (isKept) this.kept += size;
+    for (const [temporary, offset] of offsets) {
+      const b = Builder.before(temporary.allocation.op);
+      const result = temporary.allocation.memref.type;
+      replace(temporary, b.value(memref.ViewOp, { source, byte_shift: arith.constantIndex(b, offset), result }));
+    }
+    const before = temporaries.reduce((total, temporary) => total + temporary.size, 0);
+    const message = `${symbolName(owner.sym_name)}: ${count(temporaries.length, "buffer")} of ${before} bytes in all now share an arena of ${size} bytes`;
+    if (this.options.report)
+      owner.op.context.report({ severity: "remark", location: owner.op.loc, message, notes: [] });
   }
-  for (const { last } of owner.body.blocks) {
-    if (last?.info === func.ReturnOp) Builder.before(last).create(memref.DeallocOp, { memref: arena });
-  }
-  const before = tenants.reduce((total, tenant) => total + tenant.size, 0n);
-  return `${symbolName(owner.sym_name)}: ${count(tenants.length, "buffer")} of ${before} bytes in all now share an arena of ${size} bytes`;
 }
 
 export const planMemory = definePass("plan-memory", {
   summary:
     "Packs each function's statically sized allocations that do not escape into one arena, where those that are never in use together share addresses.",
-  options: { report: booleanOption("Remark on the bytes before and after, for each function.", true) },
+  options,
   anchor: "builtin.module",
-  run(module, { report }) {
-    const escapes = new EscapeAnalysis(new SymbolTables());
-    module.walk((op) => {
-      const owner = func.FuncOp.match(op);
-      const message = owner && planFunction(owner, escapes);
-      if (message && report) op.context.report({ severity: "remark", location: op.loc, message, notes: [] });
-    });
-  },
+  run: (module, options) => new MemoryPlanner(module, options).run(),
 });
