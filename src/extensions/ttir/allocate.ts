@@ -9,11 +9,8 @@ import {
   MemRefType,
   type Value,
 } from "../../api/ir.ts";
+import { bufferBytes, X86_64 } from "../../api/lowering.ts";
 import { bigIntegerOption, definePass, type PassOption } from "../../api/passes.ts";
-// biome-ignore lint/style/noRestrictedImports: sizes have one home, which is not public
-import { bufferBytes } from "../../passes/analysis/views/extent.ts";
-// biome-ignore lint/style/noRestrictedImports: sizes have one home, which is not public
-import { X86_64 } from "../../target/index.ts";
 import * as tt from "../tt/index.ts";
 import { ADDRESS_LIMIT, BumpAllocator } from "./bump-allocator.ts";
 
