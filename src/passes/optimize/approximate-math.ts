@@ -1,12 +1,12 @@
 import * as arith from "../../dialects/arith/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import { Builder, elementTypeOf, type OpInfo } from "../../ir/index.ts";
+import { fastMathOf } from "../analysis/fast-math.ts";
 import { definePass } from "../framework/pass.ts";
 import { cosh, erf, exp, exp2, expm1, sinh, tanh } from "./approximations/exponentials.ts";
 import { Floats, type Formula } from "./approximations/floats.ts";
 import { log, log1p, log2, log10 } from "./approximations/logarithms.ts";
 import { acos, asin, atan, cos, sin, tan } from "./approximations/trigonometry.ts";
-import { fastMathOf } from "./fast-math.ts";
 
 // biome-ignore format: a table
 const FORMULAS = new Map<OpInfo, Formula>([

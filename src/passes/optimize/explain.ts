@@ -2,7 +2,7 @@ import { count, type Diagnostic, noteAt, type Operation, type Value } from "../.
 import type { Conflict } from "../analysis/loops/dependence.ts";
 import { countersOf, isLoop, type Loop, loopsIn, type Node } from "../analysis/loops/nest.ts";
 import { whyNotOnVectors } from "./schedule/lanes.ts";
-import type { Planning } from "./schedule/register-tiles.ts";
+import type { Planning } from "./schedule/planning.ts";
 
 /** A remark at a loop. */
 export function remark(loop: Operation, message: string, ...notes: Diagnostic[]): Diagnostic {
@@ -33,18 +33,21 @@ function actions(
   const isTile = ({ counter, tileOf, source }: Loop): boolean =>
     tileOf ? tileOf === loop.counter : source === loop.source && !original.includes(counter);
   const tiles = loopsIn(schedule).filter(isTile);
-  const lockstep = ({ lanes, copies }: Loop): string | false =>
+  const stripWidth = Math.max(0, ...heirs.map((heir) => (heir.loop.strip ? heir.loop.copies * heir.loop.lanes : 0)));
+  const tables = loopsIn(schedule).flatMap((each) => each.tables ?? []).length;
+  const lockstep = ({ lanes, copies, totals }: Loop): string | false =>
     lanes > 1
-      ? `vectorised with ${count(copies, "vector")} of ${lanes} lanes`
+      ? `${totals ? "its totals in" : "vectorised with"} ${count(copies, "vector")} of ${lanes} lanes`
       : copies > 1 && `unrolled and jammed by ${copies}`;
   const descriptions = [
     heirs.length > 1 && `split into ${heirs.length} loops`,
     heirs.some((heir) => heir.outer.filter((counter) => original.includes(counter)).length !== outer.length) &&
       "interchanged",
     ...tiles.flatMap((tile) => [
-      `tiled by ${tile.step}`,
+      tile.step > stripWidth && `tiled by ${tile.step}`,
       tile.buffers && `${count(tile.buffers.length, "operand")} packed`,
     ]),
+    heirs.some((heir) => heir.loop.strip) && tables > 0 && `${count(tables, "constant")} packed at compile time`,
     ...heirs.map((heir) => lockstep(heir.loop)),
     promoting.has(loop.counter) && "its invariant elements kept in registers",
     [...tiles, ...heirs.map((heir) => heir.loop)].some((heir) => heir.isThreaded) && "spread over threads",

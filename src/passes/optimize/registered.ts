@@ -1,6 +1,7 @@
 import type { AnyPassDefinition } from "../framework/pass.ts";
 import { approximateMath } from "./approximate-math.ts";
 import { allowFastMath } from "./fast-math.ts";
+import { chooseBufferLayouts, fuseLoops } from "./fuse-loops.ts";
 import { planMemory } from "./memory/plan-memory.ts";
 import { optimizeLoops } from "./optimize-loops.ts";
 import { scheduleLoops } from "./schedule-loops.ts";
@@ -10,6 +11,8 @@ import { specializeCopies } from "./specialize-copies.ts";
 export const optimizePasses: readonly AnyPassDefinition[] = [
   planMemory,
   optimizeLoops,
+  chooseBufferLayouts,
+  fuseLoops,
   scheduleLoops,
   allowFastMath,
   approximateMath,

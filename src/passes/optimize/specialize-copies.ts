@@ -6,13 +6,15 @@
 import * as memref from "../../dialects/memref/index.ts";
 import * as scf from "../../dialects/scf/index.ts";
 import { Builder, DYNAMIC, MemRefType, type ViewOf } from "../../ir/index.ts";
+import type { DataLayout } from "../../target/index.ts";
+import { targetOption } from "../framework/options.ts";
 import { definePass } from "../framework/pass.ts";
-import { Guard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
+import { buildGuard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
 
 /** Shorter rows do not repay the test. */
 const SHORTEST_ROW = 8;
 
-function specialize({ op, source, target }: ViewOf<typeof memref.CopyOp>): void {
+function specialize({ op, source, target }: ViewOf<typeof memref.CopyOp>, dataLayout: DataLayout): void {
   if (source === target || !source.is(MemRefType) || !target.is(MemRefType)) return;
   const sides = [source, target];
   const strides = sides.map(({ type }) => type.strided?.strides.at(-1));
@@ -21,10 +23,14 @@ function specialize({ op, source, target }: ViewOf<typeof memref.CopyOp>): void 
   if (!sides.every(hasKnownExtent) || lengths.some((length) => length !== DYNAMIC && length < SHORTEST_ROW)) return;
 
   const b = Builder.before(op);
-  const condition = new Guard(b).condition([
-    { kind: "load", memref: source },
-    { kind: "store", memref: target },
-  ]);
+  const condition = buildGuard(
+    b,
+    [
+      { kind: "load", memref: source },
+      { kind: "store", memref: target },
+    ],
+    dataLayout,
+  );
   if (!condition) return;
   scf.buildIf(
     b,
@@ -37,10 +43,11 @@ function specialize({ op, source, target }: ViewOf<typeof memref.CopyOp>): void 
 
 export const specializeCopies = definePass("specialize-copies", {
   summary: "Makes a memref.copy move whole rows when its dynamic innermost strides turn out to be 1.",
-  run(root) {
+  options: { target: targetOption },
+  run(root, { target }) {
     root.walkPostOrder((op) => {
       const copy = memref.CopyOp.match(op);
-      if (copy) specialize(copy);
+      if (copy) specialize(copy, target.dataLayout);
     });
   },
 });

@@ -1,4 +1,5 @@
 // A loop nest as a tree of loops and statements. Transformations make new trees; the IR changes only when one is emitted.
+import type { ReductionKind } from "../../../dialects/arith/index.ts";
 import type { MemRefType, Operation, Value } from "../../../ir/index.ts";
 import type { Constraints } from "../constraints.ts";
 import { Linear } from "../linear.ts";
@@ -39,6 +40,24 @@ export interface Carried {
   readonly result: Value;
 }
 
+/** A value, carried or stored, that a loop does nothing with but combine others into. */
+export interface Total {
+  readonly holder: Carried | Access;
+  readonly kind: ReductionKind;
+}
+
+/** One way to run a strip. It fits if the strip has at least so many vectors or, when it is masked, at most so many. */
+export interface StripForm {
+  readonly copies: number;
+  readonly isMasked: boolean;
+}
+
+/** A new constant that a loop reads. */
+export interface Table {
+  readonly buffer: Value<MemRefType>;
+  bytes(): Uint8Array;
+}
+
 /** `for counter = max(lower) to min(upper)` */
 export interface Loop {
   readonly kind: "loop";
@@ -62,10 +81,15 @@ export interface Loop {
   readonly lanes: number;
   /** What the whole steps leave goes to single vectors of each of these widths in turn, and only then under a mask. */
   readonly tailLanes?: readonly number[];
-  /** For a loop that takes one such step at most: the counter's value in the first lane. */
-  readonly stripOrigin?: Value;
-  /** Scratch memory, which is zero at the start of each iteration. */
+  /** What a loop on vectors adds up in each lane. */
+  readonly totals?: readonly Total[];
+  /** Whether a last step that is cut short runs all its copies even so: the spare ones repeat the last, and store nothing. */
+  readonly overhangs?: boolean;
+  /** For a loop that takes one step at most: the counter's value in the first lane, and the first form that fits is run. */
+  readonly strip?: { readonly origin: Value; readonly forms: readonly StripForm[] };
+  /** Scratch memory for each iteration. It has room for whole vectors, as tables have. */
   readonly buffers?: readonly Value<MemRefType>[];
+  readonly tables?: readonly Table[];
   readonly isThreaded?: boolean;
 }
 
@@ -74,6 +98,12 @@ export type Node = Loop | Statement;
 export const isLoop = (node: Node): node is Loop => node.kind === "loop";
 export const isLockstep = (loop: Loop): boolean => loop.copies * loop.lanes > 1;
 export const countersOf = (loops: readonly Loop[]): Value[] => loops.map((loop) => loop.counter);
+
+/** The number of iterations of a loop that counts in ones between constants. */
+export function extentOf({ lower, upper, step }: Loop): number | undefined {
+  const isStatic = step === 1 && [lower, upper].every((bounds) => bounds.length === 1 && bounds[0].isConstant);
+  return isStatic && upper[0].constant > lower[0].constant ? upper[0].constant - lower[0].constant : undefined;
+}
 
 /** The loops among `nodes` and inside them, outermost first. */
 export function loopsIn(nodes: readonly Node[]): Loop[] {

@@ -102,10 +102,10 @@ function subscripts(b: Builder, map: AffineMap, counters: readonly Value[]): Val
 }
 
 /** Builds one iteration: loads the elements that the body uses, moves the body here, and stores what it yields. */
-function buildIteration(
+export function buildIteration(
   b: Rewriter,
   model: linalg.StructuredModel,
-  style: LoopStyle,
+  style: Pick<LoopStyle, "load" | "store">,
   counters: readonly Value[],
 ): void {
   const { inputs, outputs, maps, body } = model;

@@ -10,8 +10,8 @@ export interface Cell {
 export interface Lanes {
   readonly counter: Value;
   readonly count: number;
-  /** Which lanes are within the loop's bounds; absent where all are. */
-  readonly mask?: Value;
+  /** The loop's bounds, and which lanes are within them; absent where all are. */
+  readonly mask?: { readonly lower: Value; readonly upper: Value; readonly lanes: Value };
 }
 
 /** One copy of a loop's body among those that run in lockstep: what each value of the input is in it. */
@@ -24,11 +24,13 @@ export class Copy {
   constructor(
     private readonly parent: Copy | undefined = undefined,
     readonly lanes: Lanes | undefined = parent?.lanes,
+    /** Whether this copy stands for an iteration of its own; absent where it is sure to. */
+    readonly isLive: Value | undefined = parent?.isLive,
   ) {}
 
   /** The copy for a region inside this one, in which `counter` has a value. */
-  enter(counter: Value, value: Value, lanes: Lanes | undefined = this.lanes): Copy {
-    const inner = new Copy(this, lanes);
+  enter(counter: Value, value: Value, lanes = this.lanes, isLive = this.isLive): Copy {
+    const inner = new Copy(this, lanes, isLive);
     inner.counters.set(counter, value);
     return inner;
   }

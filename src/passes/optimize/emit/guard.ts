@@ -1,48 +1,53 @@
 // What dependence analysis takes for granted, proved where we can and tested at run time where we cannot.
-import * as arith from "../../../dialects/arith/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
+import type { Mixed } from "../../../dialects/mixed-values.ts";
 import {
-  BlockArgument,
-  type Builder,
+  Builder,
   ComplexType,
   DYNAMIC,
   isScalarType,
   type MemRefType,
   StridedLayoutAttr,
-  Trait,
-  type Type,
   type Value,
-  type ViewOf,
 } from "../../../ir/index.ts";
+import { type DataLayout, sizeOf } from "../../../target/index.ts";
+import { areDisjoint } from "../../analysis/alias.ts";
 import type { Access } from "../../analysis/loops/nest.ts";
+import { extentOf } from "../../analysis/views/extent.ts";
+import type { Layout } from "../../analysis/views/layout.ts";
+import { type Condition, IndexArithmetic } from "../../expand/arith/indices.ts";
+import { metadataOf } from "../../expand/memref/strided-metadata.ts";
 
 type MemRef = Value<MemRefType>;
 type Touch = Pick<Access, "kind" | "memref">;
 
-/** The bytes from one element to the next, for the types of which we are sure. */
-function storageSize(type: Type): number | undefined {
-  if (type instanceof ComplexType) return 2 * (storageSize(type.elementType) ?? Number.NaN) || undefined;
-  return isScalarType(type) && [1, 8, 16, 32, 64].includes(type.width) ? Math.ceil(type.width / 8) : undefined;
-}
-
 /** Whether the addresses of a memref's elements can be worked out. */
-export function hasKnownExtent({ type }: MemRef): boolean {
-  return type.strided !== undefined && storageSize(type.elementType) !== undefined;
+export function hasKnownExtent({ type: { strided, elementType } }: MemRef): boolean {
+  return strided !== undefined && (isScalarType(elementType) || elementType instanceof ComplexType);
 }
 
-const isFresh = ({ definingOp: op }: Value): boolean => op?.info === memref.AllocOp || op?.info === memref.AllocaOp;
-const globalName = (value: Value): string | undefined => memref.GetGlobalOp.producerOf(value)?.name;
-const isParameter = (value: Value): boolean =>
-  value instanceof BlockArgument &&
-  value.owner.isEntry &&
-  (value.owner.parentOp?.hasTrait(Trait.IsolatedFromAbove) ?? false);
+/** No two subscripts name one element if each stride steps over all that the strides no larger than it can reach. */
+function areElementsDistinct(math: IndexArithmetic, { sizes, strides }: Layout<Value>): Condition {
+  const steps = strides.map((stride) => math.max(stride, math.mul(stride, -1)));
+  const reaches = steps.map((step, dim) => math.mul(math.sub(sizes[dim], 1), step));
+  const isApart = (step: Mixed, dim: number): Condition => {
+    const finer = reaches.map((reach, other) =>
+      other === dim ? 0 : math.choose(math.holds(steps[other], "sle", step), reach, 0),
+    );
+    const reach = finer.reduce<Mixed>((sum, each) => math.add(sum, each), 0);
+    return math.any([math.holds(reach, "slt", step), math.holds(sizes[dim], "sle", 1)]);
+  };
+  return math.all(steps.map(isApart));
+}
 
-function areProvablyDisjoint(first: Value, second: Value): boolean {
-  const [a, b] = [memref.underlyingBuffer(first), memref.underlyingBuffer(second)];
-  if (globalName(a) !== undefined && globalName(b) !== undefined) return globalName(a) !== globalName(b);
-  const isIdentified = (value: Value): boolean =>
-    isFresh(value) || isParameter(value) || globalName(value) !== undefined;
-  return a !== b && (isFresh(a) || isFresh(b)) && isIdentified(a) && isIdentified(b);
+/** Whether the type alone shows that no two subscripts name one element. */
+export function hasDistinctElements(type: MemRefType): boolean {
+  const { layout, strided, shape: sizes, context } = type;
+  if (!layout) return true;
+  const isSmall = (number: number): boolean => number !== DYNAMIC && Math.abs(number) < 2 ** 26;
+  if (!strided || ![...sizes, ...strided.strides].every(isSmall)) return false;
+  // Arithmetic on numbers builds nothing.
+  return areElementsDistinct(new IndexArithmetic(new Builder(context)), { ...strided, sizes }) === true;
 }
 
 /** What cannot be proved: which memrefs may lack a unit stride, which may overlap themselves, and which each other. */
@@ -58,8 +63,8 @@ function doubtsAbout(accesses: readonly Touch[]): Doubts {
   const pairs = all.flatMap((first, i) => all.slice(0, i).map((second) => [first, second] as const));
   return {
     strided: all.filter(hasDynamicInnerStride),
-    laidOut: [...written].filter(({ type }) => type.layout),
-    pairs: pairs.filter(([a, b]) => (written.has(a) || written.has(b)) && !areProvablyDisjoint(a, b)),
+    laidOut: [...written].filter(({ type }) => !hasDistinctElements(type)),
+    pairs: pairs.filter(([a, b]) => (written.has(a) || written.has(b)) && !areDisjoint(a, b)),
   };
 }
 
@@ -69,91 +74,37 @@ export function needsGuard(accesses: readonly Touch[]): boolean {
   return strided.length + laidOut.length + pairs.length > 0;
 }
 
-/** Builds the run-time test for one nest. */
-export class Guard {
-  private readonly metadata = new Map<MemRef, ViewOf<typeof memref.ExtractStridedMetadataOp>>();
-  private readonly extents = new Map<MemRef, readonly [start: Value, end: Value]>();
+/** Builds the test that what is written overlaps nothing, itself included, and that every dynamic innermost stride is 1. Absent if that is certain. */
+export function buildGuard(b: Builder, accesses: readonly Touch[], dataLayout: DataLayout): Value | undefined {
+  const math = new IndexArithmetic(b);
+  const layoutOf = memoized((source: MemRef) => metadataOf(b, source));
+  const addresses = memoized((source: MemRef): Mixed[] => {
+    const pointer = b.value(memref.ExtractAlignedPointerAsIndexOp, { source });
+    const { start, end } = extentOf(math, layoutOf(source));
+    return [start, end].map((element) =>
+      math.add(pointer, math.mul(element, sizeOf(source.type.elementType, dataLayout))),
+    );
+  });
+  const areApart = (pair: readonly MemRef[]): Condition => {
+    const [[aStart, aEnd], [bStart, bEnd]] = pair.map(addresses);
+    return math.any([math.holds(aEnd, "ule", bStart), math.holds(bEnd, "ule", aStart)]);
+  };
+  const { strided, laidOut, pairs } = doubtsAbout(accesses);
+  const condition = math.all([
+    ...strided.map((source) => math.holds(layoutOf(source).strides[source.type.rank - 1], "eq", 1)),
+    ...laidOut.map((source) => areElementsDistinct(math, layoutOf(source))),
+    ...pairs.map(areApart),
+  ]);
+  return condition === true ? undefined : math.truth(condition);
+}
 
-  constructor(private readonly b: Builder) {}
-
-  private binary(op: typeof arith.AddIOp | typeof arith.MaxSIOp, lhs: Value, rhs: Value | number): Value {
-    return this.b.folded(op, { lhs, rhs: memref.materializeIndex(this.b, rhs) });
-  }
-
-  private compare(predicate: "eq" | "sle" | "sgt" | "ule", lhs: Value, rhs: Value | number): Value {
-    return this.b.folded(arith.CmpIOp, { predicate, lhs, rhs: memref.materializeIndex(this.b, rhs) });
-  }
-
-  private describe(source: MemRef): ViewOf<typeof memref.ExtractStridedMetadataOp> {
-    const metadata = this.metadata.get(source) ?? this.b.create(memref.ExtractStridedMetadataOp, { source });
-    this.metadata.set(source, metadata);
-    return metadata;
-  }
-
-  /** The distance from the first to the last element along each dimension. */
-  private reaches(source: MemRef): Value[] {
-    const { sizes, strides } = this.describe(source);
-    return sizes.map((size, dim) => this.binary(arith.MulIOp, this.binary(arith.SubIOp, size, 1), strides[dim]));
-  }
-
-  /** The address of the lowest element, and the one just past the highest. */
-  private extent(source: MemRef): readonly [Value, Value] {
-    const known = this.extents.get(source);
-    if (known) return known;
-    const pointer = this.b.value(memref.ExtractAlignedPointerAsIndexOp, { source });
-    const reaches = this.reaches(source);
-    const address = (clamp: typeof arith.MaxSIOp, past: number): Value => {
-      const first = this.binary(arith.AddIOp, this.describe(source).offset, past);
-      const element = reaches.reduce(
-        (sum, reach) => this.binary(arith.AddIOp, sum, this.binary(clamp, reach, 0)),
-        first,
-      );
-      return this.binary(
-        arith.AddIOp,
-        pointer,
-        this.binary(arith.MulIOp, element, storageSize(source.type.elementType) ?? 0),
-      );
-    };
-    const extent = [address(arith.MinSIOp, 0), address(arith.MaxSIOp, 1)] as const;
-    this.extents.set(source, extent);
-    return extent;
-  }
-
-  private areDisjoint(first: MemRef, second: MemRef): Value {
-    const [[aStart, aEnd], [bStart, bEnd]] = [this.extent(first), this.extent(second)];
-    return this.binary(arith.OrIOp, this.compare("ule", aEnd, bStart), this.compare("ule", bEnd, aStart));
-  }
-
-  /** No two subscripts name one element if each stride steps over all that the strides no larger than it can reach. */
-  private hasDistinctElements(source: MemRef): Value[] {
-    const magnitude = (value: Value): Value => this.binary(arith.MaxSIOp, value, this.binary(arith.MulIOp, value, -1));
-    const { sizes } = this.describe(source);
-    const [strides, reaches] = [this.describe(source).strides.map(magnitude), this.reaches(source).map(magnitude)];
-    const zero = arith.constantIndex(this.b, 0);
-    return strides.map((stride, dim) => {
-      const ifFiner = (true_value: Value, other: number): Value =>
-        other === dim
-          ? zero
-          : this.b.folded(arith.SelectOp, {
-              condition: this.compare("sle", strides[other], stride),
-              true_value,
-              false_value: zero,
-            });
-      const finer = reaches.map(ifFiner).reduce((sum, reach) => this.binary(arith.AddIOp, sum, reach));
-      return this.binary(arith.OrIOp, this.compare("sgt", stride, finer), this.compare("sle", sizes[dim], 1));
-    });
-  }
-
-  /** Holds when what is written overlaps nothing, itself included, and every dynamic innermost stride is 1. Absent if that is certain. */
-  condition(accesses: readonly Touch[]): Value | undefined {
-    const { strided, laidOut, pairs } = doubtsAbout(accesses);
-    const tests = [
-      ...strided.map((source) => this.compare("eq", this.describe(source).strides[source.type.rank - 1], 1)),
-      ...laidOut.flatMap((source) => this.hasDistinctElements(source)),
-      ...pairs.map(([first, second]) => this.areDisjoint(first, second)),
-    ];
-    return tests.length > 0 ? tests.reduce((lhs, rhs) => this.binary(arith.AndIOp, lhs, rhs)) : undefined;
-  }
+function memoized<T>(build: (source: MemRef) => T): (source: MemRef) => T {
+  const known = new Map<MemRef, T>();
+  return (source) => {
+    const value = known.get(source) ?? build(source);
+    known.set(source, value);
+    return value;
+  };
 }
 
 function hasDynamicInnerStride({ type }: MemRef): boolean {

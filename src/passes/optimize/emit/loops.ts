@@ -1,14 +1,27 @@
 import * as arith from "../../../dialects/arith/index.ts";
-import * as memref from "../../../dialects/memref/index.ts";
+import { knownConstant } from "../../../dialects/mixed-values.ts";
 import * as scf from "../../../dialects/scf/index.ts";
-import type { Builder, MemRefType, Value } from "../../../ir/index.ts";
-import { type Constraints, normalize } from "../../analysis/constraints.ts";
+import { type Builder, constantInteger, type MemRefType, type Value } from "../../../ir/index.ts";
+import { normalize } from "../../analysis/constraints.ts";
 import { Linear } from "../../analysis/linear.ts";
-import { type Access, accessesIn, boundsMention, isLoop, type Loop, type Node } from "../../analysis/loops/nest.ts";
+import {
+  type Access,
+  accessesIn,
+  boundsMention,
+  countersOf,
+  isLockstep,
+  isLoop,
+  type Loop,
+  type Node,
+  type StripForm,
+} from "../../analysis/loops/nest.ts";
+import { startOfGroup } from "../regrouping.ts";
 import { canMask } from "../schedule/lanes.ts";
-import type { Planning } from "../schedule/register-tiles.ts";
+import type { Planning } from "../schedule/planning.ts";
 import { findPromotion } from "../schedule/registers.ts";
+import { BoundsEmitter, type Range } from "./bounds.ts";
 import { type Cell, Copy } from "./copy.ts";
+import { inScope, scratchMemory, tableMemory } from "./memory.ts";
 import { StatementEmitter } from "./statements.ts";
 
 /** Where code is being emitted: inside which loops, and for which copies of their bodies. */
@@ -17,7 +30,17 @@ interface Place {
   readonly copies: readonly Copy[];
 }
 
-const BUFFER_ALIGNMENT = 64;
+/** The variables that change while a loop runs, and among them what it carries, for each copy. */
+interface State {
+  readonly cells: readonly Cell[];
+  readonly carried: readonly (readonly Cell[])[];
+}
+
+function extentBetween(lower: Value, upper: Value): number | undefined {
+  const [from, to] = [lower, upper].map(knownConstant);
+  return from === undefined || to === undefined ? undefined : Math.max(to - from, 0);
+}
+
 const valuesOf = (cells: readonly Cell[]): Value[] => cells.map((cell) => cell.value);
 
 function assign(cells: readonly Cell[], values: readonly Value[]): void {
@@ -28,6 +51,7 @@ function assign(cells: readonly Cell[], values: readonly Value[]): void {
 export class LoopEmitter {
   /** The source loops across which some element stayed in a register. */
   readonly promoting = new Set<Value>();
+  readonly bounds: BoundsEmitter;
   private readonly statements: StatementEmitter;
 
   constructor(
@@ -35,6 +59,7 @@ export class LoopEmitter {
     private readonly planning: Planning,
   ) {
     this.statements = new StatementEmitter(b, planning.nest);
+    this.bounds = new BoundsEmitter(b, this.statements);
   }
 
   emit(nodes: readonly Node[], place: Place): void {
@@ -44,57 +69,27 @@ export class LoopEmitter {
     }
   }
 
-  /** The largest of the lower bounds, and the smallest of the upper ones. */
-  private range({ lower, upper }: Pick<Loop, "lower" | "upper">, copy: Copy): [Value, Value] {
-    const { b, statements } = this;
-    const [lows, highs] = [lower, upper].map((bounds) => bounds.map((bound) => statements.index(bound, copy)));
-    return [
-      lows.reduce((lhs, rhs) => b.value(arith.MaxSIOp, { lhs, rhs })),
-      highs.reduce((lhs, rhs) => b.value(arith.MinSIOp, { lhs, rhs })),
-    ];
-  }
-
-  /** Roughly how many times the innermost bodies of `loop` run. A triangular loop counts like the one around it. */
-  iterations(loop: Loop, outer: readonly Value[] = [], around?: Value): Value {
-    const { b } = this;
-    const bounds = boundsMention(loop, outer) ? undefined : this.range(loop, new Copy());
-    const trips = bounds ? b.folded(arith.SubIOp, { lhs: bounds[1], rhs: bounds[0] }) : around;
-    const inner = loop.body.filter(isLoop).map((each) => this.iterations(each, [...outer, loop.counter], trips));
-    const body = inner.reduce((lhs, rhs) => b.folded(arith.AddIOp, { lhs, rhs }), arith.constantIndex(b, 1));
-    return trips ? b.folded(arith.MulIOp, { lhs: trips, rhs: body }) : body;
-  }
-
-  private plus(value: Value, amount: number): Value {
-    return amount === 0 ? value : this.b.value(arith.AddIOp, { lhs: value, rhs: arith.constantIndex(this.b, amount) });
-  }
-
-  /** Emits `body` under a condition, with `cells` flowing through. */
-  private when(condition: Value, cells: readonly Cell[], body: () => void): void {
+  /** Emits `body` under a condition, and `otherwise` as the alternative, with `cells` flowing through. */
+  private when(condition: Value, cells: readonly Cell[], body: () => void, otherwise?: () => void): void {
+    const known = constantInteger(condition);
+    if (known !== undefined) {
+      (known === 0n ? otherwise : body)?.();
+      return;
+    }
     const before = valuesOf(cells);
-    const taken = (): Value[] => {
-      body();
+    const branch = (build: (() => void) | undefined) => (): Value[] => {
+      assign(cells, before);
+      build?.();
       return valuesOf(cells);
     };
-    assign(cells, scf.buildIf(this.b, condition, taken, cells.length > 0 ? () => before : undefined).results);
-  }
-
-  private holds(constraints: Constraints, copy: Copy): Value {
-    const { b } = this;
-    return constraints
-      .map(
-        (sum): Value =>
-          b.value(arith.CmpIOp, {
-            predicate: "sge",
-            lhs: this.statements.index(sum, copy),
-            rhs: arith.constantIndex(b, 0),
-          }),
-      )
-      .reduce((lhs, rhs) => b.value(arith.AndIOp, { lhs, rhs }));
+    const alternative = otherwise || cells.length > 0 ? branch(otherwise) : undefined;
+    assign(cells, scf.buildIf(this.b, condition, branch(body), alternative).results);
   }
 
   private loop(loop: Loop, { path, copies }: Place): void {
     const { statements, planning } = this;
     this.b.loc = loop.source.loc;
+    for (const table of loop.tables ?? []) this.provide(table.buffer, tableMemory(this.b, table, planning), copies[0]);
     const carried = copies.map((copy) =>
       loop.carried.map(({ initial }) => ({ value: statements.widen(statements.valueOf(initial, copy), copy.lanes) })),
     );
@@ -112,12 +107,15 @@ export class LoopEmitter {
     const run = (): void => {
       const inside = copies.map((copy) => new Copy(copy));
       const writeBack = inside.flatMap((copy) => elements.map((accesses) => this.promote(accesses, copy)));
-      this.iterate(loop, { path, copies: inside }, writtenCells(inside), carried);
+      const [place, cells] = [{ path, copies: inside }, writtenCells(inside)];
+      const { strip } = loop;
+      if (strip) this.strip(loop, statements.index(Linear.of(strip.origin), inside[0]), strip.forms, place, cells);
+      else this.iterate(this.bounds.range(loop, inside[0]), loop, place, { cells, carried });
       for (const finish of writeBack) finish();
     };
     const condition = normalize([...(loop.guards ?? []), ...(elements.length > 0 ? (promotion?.condition ?? []) : [])]);
     if (condition.length === 0) run();
-    else this.when(this.holds(condition, copies[0]), writtenCells(copies), run);
+    else this.when(this.bounds.holds(condition, copies[0]), writtenCells(copies), run);
     for (const [i, copy] of copies.entries())
       for (const [j, { result }] of loop.carried.entries()) copy.define(result, carried[i][j].value);
   }
@@ -131,81 +129,101 @@ export class LoopEmitter {
     return () => store && statements.store(store, cell.value, copy);
   }
 
-  /** Whole steps of `copies * lanes` iterations, and then what is left over: masked if it can be, and else one by one. */
-  private iterate(loop: Loop, place: Place, cells: readonly Cell[], carried: readonly (readonly Cell[])[]): void {
-    const origin = loop.stripOrigin && place.copies[0].counter(loop.stripOrigin);
-    if (origin) this.step(loop, origin, place, carried, true);
-    else this.iterateOver(this.range(loop, place.copies[0]), loop, place, cells, carried);
-  }
-
-  private iterateOver(
-    [lower, upper]: readonly [Value, Value],
+  /** The one step of a strip, in the first of its forms that fits. */
+  private strip(
     loop: Loop,
+    first: Value,
+    [form, ...others]: readonly StripForm[],
     place: Place,
     cells: readonly Cell[],
-    carried: readonly (readonly Cell[])[],
   ): void {
-    const { b } = this;
-    const width = loop.copies * loop.lanes;
-    const repeat = (each: Loop, lowerBound: Value, upperBound: Value): void => {
-      const range = { lowerBound, upperBound, step: arith.constantIndex(b, each.step * each.copies * each.lanes) };
-      const body = (counter: Value, values: readonly Value[]): Value[] => {
-        assign(cells, values);
-        this.step(each, counter, place, carried, false);
-        return valuesOf(cells);
-      };
-      if (each.isThreaded)
-        scf.buildParallel(b, [range], ([counter]) => this.step(each, counter, place, carried, false));
-      else assign(cells, scf.buildFor(b, { ...range, initArgs: valuesOf(cells) }, body).results);
-    };
-    if (width === 1) {
-      repeat(loop, lower, upper);
-      return;
-    }
-    const span = b.folded(arith.MaxSIOp, {
-      lhs: b.folded(arith.SubIOp, { lhs: upper, rhs: lower }),
-      rhs: arith.constantIndex(b, 0),
-    });
-    const rest = b.folded(arith.SubIOp, {
-      lhs: upper,
-      rhs: b.folded(arith.RemUIOp, { lhs: span, rhs: arith.constantIndex(b, width) }),
-    });
-    repeat(loop, lower, rest);
-    const [lanes, ...tailLanes] = loop.tailLanes ?? [];
-    if (lanes || loop.lanes === 1 || !canMask(loop)) {
-      const tail = { ...loop, copies: 1, lanes: lanes ?? 1, tailLanes, isThreaded: false };
-      this.iterateOver([rest, upper], tail, place, cells, carried);
-    } else
-      this.when(b.value(arith.CmpIOp, { predicate: "slt", lhs: rest, rhs: upper }), cells, () =>
-        this.step(loop, rest, place, carried, true),
+    const run = (): void => this.step({ ...loop, copies: form.copies }, first, place, [], form.isMasked);
+    const differ = boundsMention(loop, countersOf(place.path.filter(isLockstep)));
+    const tested = differ ? place.copies : place.copies.slice(0, 1);
+    if (others.length === 0) run();
+    else
+      this.when(this.bounds.fits(loop, first, form, tested), cells, run, () =>
+        this.strip(loop, first, others, place, cells),
       );
   }
 
-  /** The lanes from `first` on that lie within the bounds of `loop`. */
-  private mask(loop: Loop, first: Value, copy: Copy): Value {
-    const { b, statements } = this;
-    const [lower, upper] = this.range(loop, copy);
-    const compare = (predicate: "sge" | "slt", bound: Value): Value => {
-      const rhs = statements.widen(b.value(arith.SubIOp, { lhs: bound, rhs: first }), { count: loop.lanes });
-      return b.value(arith.CmpIOp, { predicate, lhs: statements.ramp(loop.lanes), rhs });
+  /** Whole steps of `copies * lanes` iterations, and then what is left over: in one step if it can be, and else in narrower ones. */
+  private iterate([lower, upper]: Range, loop: Loop, place: Place, state: State): void {
+    const width = loop.copies * loop.lanes;
+    const extent = extentBetween(lower, upper);
+    const overhangs = loop.overhangs && extent === undefined;
+    const rest = width === 1 || overhangs ? upper : this.bounds.endOfWholeSteps([lower, upper], width);
+    if (loop.totals && width > 1) this.repeatWithTotals([lower, rest], loop, place, state);
+    else this.repeat([lower, rest], { ...loop, overhangs }, place, state);
+    const left = extentBetween(rest, upper);
+    if (rest === upper || left === 0) return;
+
+    const [lanes, ...tailLanes] = loop.tailLanes ?? [];
+    const mayMask = !lanes && loop.lanes > 1 && canMask(loop);
+    const last = (copies: number, isMasked: boolean): void =>
+      this.step({ ...loop, copies, overhangs }, rest, place, state.carried, isMasked);
+    if (left !== undefined && !loop.totals && (mayMask || left % loop.lanes === 0))
+      last(Math.ceil(left / loop.lanes), left % loop.lanes > 0);
+    else if (mayMask)
+      this.when(this.b.value(arith.CmpIOp, { predicate: "slt", lhs: rest, rhs: upper }), state.cells, () =>
+        last(loop.copies, true),
+      );
+    else
+      this.iterate(
+        [rest, upper],
+        { ...loop, copies: 1, lanes: lanes ?? 1, tailLanes, isThreaded: false },
+        place,
+        state,
+      );
+  }
+
+  private repeat([lowerBound, upperBound]: Range, loop: Loop, place: Place, { cells, carried }: State): void {
+    const { b } = this;
+    const stride = loop.step * loop.copies * loop.lanes;
+    const step = (counter: Value): void => this.step(loop, counter, place, carried, false);
+    const extent = extentBetween(lowerBound, upperBound) ?? Infinity;
+    if (extent <= stride) {
+      if (extent > 0) step(lowerBound);
+      return;
+    }
+    const range = { lowerBound, upperBound, step: arith.constantIndex(b, stride) };
+    const body = (counter: Value, values: readonly Value[]): Value[] => {
+      assign(cells, values);
+      step(counter);
+      return valuesOf(cells);
     };
-    const { stripOrigin } = loop;
-    const startsInside = !stripOrigin || loop.lower.every((bound) => bound.equals(Linear.of(stripOrigin)));
-    return startsInside
-      ? compare("slt", upper)
-      : b.value(arith.AndIOp, { lhs: compare("sge", lower), rhs: compare("slt", upper) });
+    if (loop.isThreaded) scf.buildParallel(b, [range], ([counter]) => step(counter));
+    else assign(cells, scf.buildFor(b, { ...range, initArgs: valuesOf(cells) }, body).results);
+  }
+
+  /** The copies of a step become one wide vector, in which each lane has totals of its own. */
+  private repeatWithTotals(range: Range, loop: Loop, place: Place, state: State): void {
+    const { b } = this;
+    const count = loop.copies * loop.lanes;
+    const totals = place.copies.flatMap((copy, i) =>
+      (loop.totals ?? []).flatMap(({ kind, holder }) => {
+        const cell = "op" in holder ? copy.cellOf(holder) : state.carried[i][loop.carried.indexOf(holder)];
+        return cell ? { kind, cell, before: cell.value } : [];
+      }),
+    );
+    for (const { kind, cell } of totals)
+      cell.value = this.statements.widen(startOfGroup(b, kind, cell.value), { count });
+    this.repeat(range, { ...loop, copies: 1, lanes: count }, place, state);
+    for (const { kind, cell, before } of totals)
+      cell.value = arith.combine(b, kind, before, this.statements.combineLanes(kind, cell.value, count));
   }
 
   /** The body, once for each copy, for the iterations from `start` on. */
-  private step(loop: Loop, start: Value, outer: Place, carried: readonly (readonly Cell[])[], isMasked: boolean): void {
+  private step(loop: Loop, start: Value, outer: Place, carried: State["carried"], isMasked: boolean): void {
     const { counter, lanes: count } = loop;
     const copies = outer.copies.flatMap((copy) =>
       Array.from({ length: loop.copies }, (_, i) => {
-        const first = this.plus(start, i * count);
+        const first = this.bounds.plus(start, i * count);
+        if (loop.overhangs && i > 0) return this.bounds.overhanging(loop, first, copy);
         return copy.enter(
           counter,
           first,
-          count > 1 ? { counter, count, mask: isMasked ? this.mask(loop, first, copy) : undefined } : copy.lanes,
+          count > 1 ? { counter, count, mask: isMasked ? this.bounds.mask(loop, first, copy) : undefined } : copy.lanes,
         );
       }),
     );
@@ -221,32 +239,15 @@ export class LoopEmitter {
     }
   }
 
-  /** Lanes that are masked off still compute on what the buffers hold, and stray subnormal numbers would be slow. */
+  private provide(buffer: Value, memory: Value, copy: Copy): void {
+    copy.define(buffer, memory);
+    this.statements.padded.add(buffer);
+  }
+
   private withBuffers(buffers: readonly Value<MemRefType>[], copy: Copy, body: () => void): void {
-    const { b } = this;
-    const bodyRegion = b.region([], () => {
-      for (const buffer of buffers) {
-        const { shape, elementType } = buffer.type;
-        const memory = copy.define(
-          buffer,
-          b.value(memref.AllocaOp, { memref: buffer.type, alignment: BUFFER_ALIGNMENT }),
-        );
-        const [lowerBound, step, zero] = [
-          arith.constantIndex(b, 0),
-          arith.constantIndex(b, 1),
-          arith.constant(b, elementType, 0),
-        ];
-        const ranges = shape.map((extent) => ({ lowerBound, upperBound: arith.constantIndex(b, extent), step }));
-        scf.buildLoopNest(
-          b,
-          ranges,
-          (indices) => void b.create(memref.StoreOp, { value: zero, memref: memory, indices }),
-        );
-        this.statements.padded.add(buffer);
-      }
+    inScope(this.b, () => {
+      for (const buffer of buffers) this.provide(buffer, scratchMemory(this.b, buffer.type), copy);
       body();
-      b.create(memref.AllocaScopeReturnOp, {});
     });
-    b.create(memref.AllocaScopeOp, { bodyRegion });
   }
 }

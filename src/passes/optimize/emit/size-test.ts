@@ -2,6 +2,7 @@
 import * as arith from "../../../dialects/arith/index.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import { type Builder, constantOf, type Value } from "../../../ir/index.ts";
+import type { DataLayout } from "../../../target/index.ts";
 import {
   accessesIn,
   boundsMention,
@@ -11,8 +12,8 @@ import {
   type Node,
   stepsIn,
 } from "../../analysis/loops/nest.ts";
-import { Guard, needsGuard } from "./guard.ts";
-import type { LoopEmitter } from "./loops.ts";
+import type { BoundsEmitter } from "./bounds.ts";
+import { buildGuard, needsGuard } from "./guard.ts";
 
 /** A plain nest runs so many iterations in the time that it takes to test for overlap, or to clear a buffer for packing. */
 const FEW_ITERATIONS = { guarded: 100, packed: 1500 };
@@ -36,14 +37,15 @@ export function isLargeAndSafe(
   b: Builder,
   root: Loop,
   schedule: readonly Node[],
-  emitter: LoopEmitter,
+  bounds: BoundsEmitter,
+  dataLayout: DataLayout,
 ): Value | undefined {
   const accesses = accessesIn([root]);
   const isGuarded = needsGuard(accesses);
-  const isSafe = (): Value | undefined => new Guard(b).condition(accesses);
+  const isSafe = (): Value | undefined => buildGuard(b, accesses, dataLayout);
   const few = fewIterations(root, schedule, isGuarded);
   if (few === undefined) return isSafe();
-  const iterations = emitter.iterations(root);
+  const iterations = bounds.iterations(root);
   if (constantOf(iterations)) return isSafe();
   const isLarge = b.value(arith.CmpIOp, { predicate: "sgt", lhs: iterations, rhs: arith.constantIndex(b, few) });
   if (!isGuarded) return isLarge;

@@ -1,5 +1,6 @@
 import * as arith from "../../../dialects/arith/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
+import * as scf from "../../../dialects/scf/index.ts";
 import * as vector from "../../../dialects/vector/index.ts";
 import {
   type Builder,
@@ -10,7 +11,7 @@ import {
   type Value,
   VectorType,
 } from "../../../ir/index.ts";
-import type { Linear } from "../../analysis/linear.ts";
+import { Linear } from "../../analysis/linear.ts";
 import type { LoopNest } from "../../analysis/loops/extract.ts";
 import { type Access, inputsOf, type Statement } from "../../analysis/loops/nest.ts";
 import { spreadOf, stepOf } from "../schedule/lanes.ts";
@@ -35,10 +36,10 @@ export class StatementEmitter {
       const value = copy.counter(variable) ?? variable;
       return coefficient === 1
         ? value
-        : b.value(arith.MulIOp, { lhs: value, rhs: arith.constantIndex(b, coefficient) });
+        : b.folded(arith.MulIOp, { lhs: value, rhs: arith.constantIndex(b, coefficient) });
     });
     if (sum.constant !== 0 || terms.length === 0) terms.push(arith.constantIndex(b, sum.constant));
-    return terms.reduce((lhs, rhs) => b.value(arith.AddIOp, { lhs, rhs }));
+    return terms.reduce((lhs, rhs) => b.folded(arith.AddIOp, { lhs, rhs }));
   }
 
   /** `[0, step, 2 * step, ...]` */
@@ -110,12 +111,30 @@ export class StatementEmitter {
     });
   }
 
+  /** The indices in one lane. A lane that is masked off takes those of the nearest that is not. */
+  private laneIndices(access: Access, copy: Copy, lane: number): Value[] {
+    const { b } = this;
+    if (!copy.lanes?.mask) return this.indices(access, copy, lane);
+    const { counter, mask } = copy.lanes;
+    const last = b.value(arith.SubIOp, { lhs: mask.upper, rhs: arith.constantIndex(b, 1) });
+    const wanted = b.value(arith.MaxSIOp, { lhs: this.index(Linear.of(counter).plus(lane), copy), rhs: mask.lower });
+    return this.indices(access, copy.enter(counter, b.value(arith.MinSIOp, { lhs: wanted, rhs: last })));
+  }
+
   private element(source: Value, lane: number): Value {
     return this.b.value(vector.ExtractOp, {
       source,
       static_position: [lane],
       result: source.is(VectorType) ? source.type.elementType : source.type,
     });
+  }
+
+  /** Combines the lanes of a vector, half with half. */
+  combineLanes(kind: arith.ReductionKind, value: Value, count: number): Value {
+    if (count === 1) return this.element(value, 0);
+    const half = (start: number): Value =>
+      this.b.value(vector.ShuffleOp, { v1: value, v2: value, mask: tabulate(count / 2, (lane) => start + lane) });
+    return this.combineLanes(kind, arith.combine(this.b, kind, half(0), half(count / 2)), count / 2);
   }
 
   /** Reads the stretch of a row from the first lane's element to the last lane's, and picks theirs. */
@@ -143,14 +162,13 @@ export class StatementEmitter {
     const { b } = this;
     const { lanes } = copy;
     const base = copy.lookup(access.memref) ?? access.memref;
-    const scalar = (lane: number): Value =>
-      b.value(memref.LoadOp, { memref: base, indices: this.indices(access, copy, lane) });
+    const scalar = (indices: readonly Value[]): Value => b.value(memref.LoadOp, { memref: base, indices });
     const spread = lanes && spreadOf(access, lanes.counter);
-    if (!lanes || spread === "uniform") return scalar(0);
+    if (!lanes || spread === "uniform") return scalar(this.indices(access, copy));
     const result = VectorType.get([lanes.count], access.value.type);
-    if (spread === "scattered")
+    if (spread === "scattered" || (spread === "strided" && lanes.mask))
       return b.value(vector.FromElementsOp, {
-        elements: Array.from({ length: lanes.count }, (_, lane) => scalar(lane)),
+        elements: tabulate(lanes.count, (lane) => scalar(this.laneIndices(access, copy, lane))),
         dest: result,
       });
     if (spread === "strided") return this.loadStrided(access, copy, base, lanes);
@@ -159,7 +177,7 @@ export class StatementEmitter {
     return b.value(vector.MaskedLoadOp, {
       base,
       indices,
-      mask: lanes.mask,
+      mask: lanes.mask.lanes,
       pass_thru: arith.constant(b, result, 0),
       result,
     });
@@ -167,11 +185,20 @@ export class StatementEmitter {
 
   /** Writes the element of an access, or one for each lane, to memory. */
   store(access: Access, value: Value, copy: Copy): void {
+    this.onlyIf(copy.isLive, () => this.storeLanes(access, value, copy));
+  }
+
+  private onlyIf(condition: Value | undefined, build: () => void): void {
+    if (condition) scf.buildIf(this.b, condition, () => void build());
+    else build();
+  }
+
+  private storeLanes(access: Access, value: Value, copy: Copy): void {
     const { b } = this;
     const { lanes } = copy;
     const base = copy.lookup(access.memref) ?? access.memref;
     const step = lanes && stepOf(access, lanes.counter);
-    if (lanes && step === -1) {
+    if (lanes && !lanes.mask && step === -1) {
       const forwards = this.widen(value, lanes);
       const mask = tabulate(lanes.count, (lane) => lanes.count - 1 - lane);
       const valueToStore = b.value(vector.ShuffleOp, { v1: forwards, v2: forwards, mask });
@@ -181,12 +208,13 @@ export class StatementEmitter {
     if (lanes && step === 1) {
       const parts = { base, indices: this.indices(access, copy), valueToStore: this.widen(value, lanes) };
       if (!lanes.mask || this.padded.has(access.memref)) b.create(vector.StoreOp, parts);
-      else b.create(vector.MaskedStoreOp, { ...parts, mask: lanes.mask });
+      else b.create(vector.MaskedStoreOp, { ...parts, mask: lanes.mask.lanes });
       return;
     }
     for (let lane = 0; lane < (lanes?.count ?? 1); lane++) {
       const element = lanes && isVector(value) ? this.element(value, lane) : value;
-      b.create(memref.StoreOp, { value: element, memref: base, indices: this.indices(access, copy, lane) });
+      const parts = { value: element, memref: base, indices: this.indices(access, copy, lane) };
+      this.onlyIf(lanes?.mask && this.element(lanes.mask.lanes, lane), () => b.create(memref.StoreOp, parts));
     }
   }
 

@@ -1,7 +1,9 @@
 // Guesses the cycles that a nest takes. The figures are rough, and only the ranking of schedules rests on them.
+
 import * as arith from "../../../dialects/arith/index.ts";
 import * as math from "../../../dialects/math/index.ts";
 import { FloatType, type Operation, type OpInfo, type Value } from "../../../ir/index.ts";
+import { sizeOf, type Target } from "../../../target/index.ts";
 import type { Dependences } from "../../analysis/loops/dependence.ts";
 import {
   type Access,
@@ -16,8 +18,7 @@ import {
   stepsIn,
   variesWith,
 } from "../../analysis/loops/nest.ts";
-import { elementSize, spreadOf, stepOf } from "./lanes.ts";
-import type { Machine } from "./machine.ts";
+import { spreadOf, stepOf } from "./lanes.ts";
 
 const LINE_SIZE = 64;
 const CYCLES = {
@@ -76,7 +77,7 @@ function takesTurnsAmongRows(access: Access, path: readonly Loop[]): boolean {
 /** The cost of nests, as we would emit them or, with `asWritten`, as LLVM compiles them by itself. */
 export class CostModel {
   constructor(
-    private readonly machine: Machine,
+    private readonly machine: Target,
     private readonly dependences: Dependences,
     private readonly asWritten = false,
   ) {}
@@ -141,8 +142,11 @@ export class CostModel {
     const { l1Size, l2Size } = this.machine;
     const repeating = path.slice(0, deepest).findLastIndex((loop) => !moves(access, loop) && rounds(loop) > 1);
     const footprint =
-      elementSize(access) * product(path.slice(repeating + 1).map((loop) => (moves(access, loop) ? loop.trips : 1)));
-    const whole = access.memref.type.hasStaticShape ? access.memref.type.elementCount * elementSize(access) : Infinity;
+      sizeOf(access.value.type, this.machine.dataLayout) *
+      product(path.slice(repeating + 1).map((loop) => (moves(access, loop) ? loop.trips : 1)));
+    const whole = access.memref.type.hasStaticShape
+      ? access.memref.type.elementCount * sizeOf(access.value.type, this.machine.dataLayout)
+      : Infinity;
     const bytes = Math.min(whole, repeating < 0 ? Infinity : footprint);
     return bytes <= l1Size ? 0 : bytes <= l2Size / 2 ? CYCLES.nearLine : CYCLES.farLine;
   }
@@ -151,7 +155,9 @@ export class CostModel {
     const deepest = path.findLastIndex((loop) => moves(access, loop) && rounds(loop) > 1);
     const lineCost = deepest < 0 ? 0 : this.lineCost(access, path, deepest);
     if (lineCost === 0) return 0;
-    const bytes = elementSize(access) * product(path.map((loop) => (moves(access, loop) ? loop.lanes : 1)));
+    const bytes =
+      sizeOf(access.value.type, this.machine.dataLayout) *
+      product(path.map((loop) => (moves(access, loop) ? loop.lanes : 1)));
     const streaming = (bytes / LINE_SIZE) * lineCost;
     const walker = path.findLastIndex(
       (loop) => moves(access, loop) && loop.trips * (loop.tileOf ? loop.step : 1) > FEW_ROWS,
@@ -164,7 +170,7 @@ export class CostModel {
         : depth > walker && !loop.tileOf
           ? loop.trips
           : loop.copies * loop.lanes;
-    const run = elementSize(access) * product(path.map(along));
+    const run = sizeOf(access.value.type, this.machine.dataLayout) * product(path.map(along));
     return this.frequency(access, path) * Math.max(1.5 * streaming, (bytes / run) * CYCLES.newRow);
   }
 

@@ -17,6 +17,7 @@ import {
   isLoop,
   type Loop,
   loopsIn,
+  type Node,
   stepsIn,
   valuesUsedIn,
   variesWith,
@@ -55,11 +56,6 @@ export function storesWithGaps({ body, counter }: Loop): boolean {
   const hasGaps = (access: Access): boolean =>
     spreadOf(access, counter) === "strided" && stepOf(access, counter) !== -1;
   return !body.some(isLoop) && accessesIn(body).some((access) => access.kind === "store" && hasGaps(access));
-}
-
-/** The bytes that an element takes; a guess for one that is not a number. */
-export function elementSize({ value: { type } }: Access): number {
-  return isScalarType(type) ? Math.ceil(type.width / 8) : 16;
 }
 
 /** Whether vectors of this type are laid out and computed on just as its scalars are. */
@@ -102,9 +98,22 @@ export function whyNotOnVectors(loop: Loop, nest: LoopNest): string | undefined 
   return odd && `it computes on ${odd.type}`;
 }
 
-/** Whether lanes past the end of `loop` can be masked off, rather than left to a scalar loop. */
+/** Whether the computations in `nodes` may run on values that the program would never have given them. */
+export function isAllHarmless(nodes: readonly Node[]): boolean {
+  return stepsIn(nodes).every((step) => step.kind !== "computation" || isHarmless(step));
+}
+
+function isMaskable(access: Access, { counter }: Loop): boolean {
+  return ["uniform", "contiguous"].includes(spreadOf(access, counter));
+}
+
+/** Whether lanes past the end of `loop` can be masked off at no great cost, rather than left to a scalar loop. */
 export function canMask(loop: Loop): boolean {
-  return stepsIn([loop]).every((step) =>
-    step.kind === "computation" ? isHarmless(step) : ["uniform", "contiguous"].includes(spreadOf(step, loop.counter)),
-  );
+  return isAllHarmless([loop]) && accessesIn([loop]).every((access) => isMaskable(access, loop));
+}
+
+/** Whether every form of a strip can be emitted. Under a mask, an access that is not contiguous goes lane by lane. */
+export function canRunInStrips(loop: Loop): boolean {
+  if (!loop.strip?.forms.some(({ isMasked }) => isMasked)) return true;
+  return isAllHarmless([loop]) && accessesIn([loop]).every(({ subscripts }) => subscripts.every(Boolean));
 }

@@ -1,16 +1,22 @@
-/** What the optimiser knows of the CPU. Sizes are in bytes. */
-export interface Machine {
-  readonly vectorSize: number;
-  readonly vectorRegisters: number;
-  readonly l1Size: number;
-  readonly l2Size: number;
-}
+import type { Target } from "../../../target/index.ts";
 
 /** The widest vectors, in bytes, that do not slow the clock. LLVM chooses no wider ones by itself. */
 export const NARROW_VECTOR_SIZE = 32;
 
+/** The machine, keeping to such vectors. */
+export function withNarrowVectors(machine: Target): Target {
+  return { ...machine, vectorSize: Math.min(machine.vectorSize, NARROW_VECTOR_SIZE) };
+}
+
+/** Whether a masked access costs no more than a whole one. Before AVX-512, a masked store can take twenty times as long. */
+export function hasFreeMasks({ vectorSize }: Target): boolean {
+  return vectorSize > NARROW_VECTOR_SIZE;
+}
+
 /** What the optimiser can do to a nest. */
 export const TRANSFORMATIONS = [
+  "lay-out",
+  "fuse",
   "promote",
   "distribute",
   "interchange",

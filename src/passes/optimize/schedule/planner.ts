@@ -12,12 +12,16 @@ import {
   variesWith,
 } from "../../analysis/loops/nest.ts";
 import { bandAt } from "./band.ts";
+import { naturalContraction } from "./contraction.ts";
 import { CostModel } from "./cost.ts";
 import { distributeDeeply } from "./distribute.ts";
 import { spreadOf, storesWithGaps, whyNotOnVectors } from "./lanes.ts";
-import { NARROW_VECTOR_SIZE } from "./machine.ts";
-import { arrangements, liveRegisters, type Planning } from "./register-tiles.ts";
+import { NARROW_VECTOR_SIZE, withNarrowVectors } from "./machine.ts";
+import { Band, type Planning } from "./planning.ts";
+import { withTotalsInLanes } from "./reductions.ts";
+import { arrangements } from "./register-tiles.ts";
 import { splitAtPivot, splitOffTriangles } from "./split.ts";
+import { liveRegisters } from "./tile-shape.ts";
 import { onVectors, streaming } from "./vectors.ts";
 
 /** A schedule must promise to be this much faster than a simpler one, because the cost model can be wrong. */
@@ -54,6 +58,9 @@ class Planner {
 
   /** The best that can be done with `loop` inside the loops `path`. */
   plan(loop: Loop, path: readonly Loop[], mayDistribute = true): Node[] {
+    const band = path.some(isLockstep) ? [] : bandAt(loop);
+    const natural = band.length > 0 && naturalContraction(new Band(this.planning, band, realCounters(path)));
+    if (natural) return [natural];
     let best: Node[] = [this.planBody(loop, path, mayDistribute)];
     let least = this.costs.of(best, path);
     for (const candidate of this.candidates(loop, path, mayDistribute)) {
@@ -67,6 +74,8 @@ class Planner {
   private *candidates(loop: Loop, path: readonly Loop[], mayDistribute: boolean): Iterable<Node[]> {
     const { allowed, dependences } = this.planning;
     const outer = realCounters(path);
+    const totalling = withTotalsInLanes(loop, path, this.planning);
+    if (totalling) yield [totalling];
     // Inside a jammed loop, only the innermost loops change: anything else would have to be proved against the jam.
     if (path.some(isLockstep)) {
       if (height(loop.body) === 0) yield* this.vectorized(loop, outer);
@@ -75,7 +84,7 @@ class Planner {
     yield* this.vectorized(loop, outer);
     yield* this.jammed(loop, path);
     const band = bandAt(loop);
-    if (band.length > 1) for (const arranged of arrangements(this.planning, band, outer)) yield [arranged];
+    if (band.length > 1) for (const arranged of arrangements(new Band(this.planning, band, outer))) yield [arranged];
     if (!mayDistribute || !allowed.has("distribute")) return;
     for (const size of allowed.has("tile") ? TRIANGLE_SIZES : []) {
       const blocks = splitOffTriangles(loop, size, outer, dependences);
@@ -99,8 +108,7 @@ class Planner {
       return;
     const { body } = loop;
     if (height(body) === 0) yield [streaming(loop, body, machine)];
-    else
-      for (const vectors of [1, 2, 8 / liveRegisters(body)]) yield [onVectors(loop, body, machine.vectorSize, vectors)];
+    else for (const vectors of [1, 2, 8 / liveRegisters(body)]) yield [onVectors(loop, body, machine, vectors)];
   }
 
   private *jammed(loop: Loop, path: readonly Loop[]): Iterable<Node[]> {
@@ -126,8 +134,7 @@ class Planner {
     return nodes.map((node) => {
       if (!isLoop(node) || this.costs.of([node], path) < LEAST_THREADED_WORK) return node;
       const isParallel = this.planning.dependences.isParallel(node, realCounters(path));
-      if (isParallel && !node.stripOrigin && node.trips >= 2 * node.copies * node.lanes)
-        return { ...node, isThreaded: true };
+      if (isParallel && !node.strip && node.trips >= 2 * node.copies * node.lanes) return { ...node, isThreaded: true };
       return isLockstep(node) || node.buffers ? node : { ...node, body: this.threaded(node.body, [...path, node]) };
     });
   }
@@ -149,7 +156,7 @@ function asLLVMWouldVectorize(loop: Loop, outer: readonly Value[], planning: Pla
     height(body) === 0 && accessesIn(body).every((access) => spreadOf(access, loop.counter) !== "scattered");
   const mayVectorize = isSimple && (isIntegerReduction(loop) || planning.dependences.isParallel(loop, outer));
   if (!mayVectorize || !planning.allowed.has("vectorize")) return { ...loop, body };
-  return streaming(loop, body, { vectorSize: Math.min(planning.machine.vectorSize, NARROW_VECTOR_SIZE) });
+  return streaming(loop, body, withNarrowVectors(planning.machine));
 }
 
 function withoutVectorLoops(nodes: readonly Node[]): Node[] {
@@ -166,7 +173,7 @@ function planSerially(root: Loop, planning: Planning): Node[] {
   const costs = new CostModel(machine, dependences);
   const isWide = machine.vectorSize > NARROW_VECTOR_SIZE && loopsIn(schedule).some((loop) => loop.lanes > 1);
   return isWide && costs.of(withoutVectorLoops(schedule), []) > MOSTLY_SCALAR * costs.of(schedule, [])
-    ? planSerially(root, { ...planning, machine: { ...machine, vectorSize: NARROW_VECTOR_SIZE } })
+    ? planSerially(root, { ...planning, machine: withNarrowVectors(machine) })
     : schedule;
 }
 

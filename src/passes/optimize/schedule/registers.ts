@@ -40,7 +40,7 @@ export function findPromotion(loop: Loop, outer: readonly Loop[], dependences: D
   const inside = countersOf(loops);
   const chain = loops.some((inner) => inner.isThreaded)
     ? []
-    : perfectNest(loop, (inner) => !inner.stripOrigin && !boundsMention(inner, inside));
+    : perfectNest(loop, (inner) => !inner.strip && !boundsMention(inner, inside));
   const certain = stepsIn(chain.at(-1)?.body.filter((node) => !isLoop(node)) ?? []).filter(
     (step) => step.kind !== "computation",
   );

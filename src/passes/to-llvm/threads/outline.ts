@@ -22,9 +22,10 @@ import {
   type ViewOf,
 } from "../../../ir/index.ts";
 import { IndexArithmetic } from "../../expand/arith/indices.ts";
+import { startOfGroup } from "../../optimize/regrouping.ts";
 import type { LLVMTypeConverter } from "../type-converter.ts";
 import { capture } from "./captures.ts";
-import { type Reduction, startOfPiece } from "./reductions.ts";
+import type { Reduction } from "./reductions.ts";
 import { rangesOf, tripCount } from "./work.ts";
 
 const RUNTIME_ENTRY = "memrefParallelFor";
@@ -118,7 +119,7 @@ export function outline(outlining: Outlining): void {
       math.choose(math.holds(end, "eq", 0), lower, math.add(counterAt(math.sub(end, 1)), 1));
     loop.op.operandUses[dim].set(math.value(counterAt(begin)));
     loop.op.operandUses[ranges.length + dim].set(math.value(step === 1 ? counterAt(end) : pastLast()));
-    loop.initVals = reductions.map((reduction, i) => startOfPiece(b, reduction, initVals[i]));
+    loop.initVals = reductions.map(({ kind }, i) => startOfGroup(b, kind, initVals[i]));
     b.insert(loop.op);
     for (const [i, value] of results.entries())
       b.create(memref.StoreOp, { value, memref: partials[i], indices: [piece] });

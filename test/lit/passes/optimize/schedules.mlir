@@ -9,7 +9,7 @@
 // CHECK: arith.cmpi sgt, %{{.*}}, %c1500
 // CHECK: memref.extract_aligned_pointer_as_index
 // CHECK: scf.if
-// CHECK: memref.alloca() {alignment = 64 : i64} : memref<512x16xf32>
+// CHECK: memref.alloca() {alignment = 64 : i64} : memref<65536xf32>
 // CHECK: :12 = scf.for {{.*}} -> (vector<8xf32>,
 // CHECK: } else {
 // CHECK: arith.mulf %{{.*}} : f32
@@ -17,8 +17,8 @@
 // THREADS: scf.parallel
 func.func @product(%a: !matrix, %b: !matrix, %c: !matrix) {
   // expected-remark @+3 {{depth 1: unrolled and jammed by 6}}
-  // expected-remark @+2 {{depth 2: tiled by 16, 1 operand packed, vectorised with 2 vectors of 8 lanes}}
-  // expected-remark @+1 {{depth 3: tiled by 512, its invariant elements kept in registers}}
+  // expected-remark @+2 {{depth 2: tiled by 256, 1 operand packed, vectorised with 2 vectors of 8 lanes}}
+  // expected-remark @+1 {{depth 3: tiled by 256, its invariant elements kept in registers}}
   linalg.matmul ins(%a, %b : !matrix, !matrix) outs(%c : !matrix)
   return
 }
