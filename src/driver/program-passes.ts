@@ -1,11 +1,16 @@
 // Which passes a program goes through, for each choice of options. Nothing here needs LLVM.
 import { insertChecks, locateAssertions } from "../passes/checked/passes.ts";
-import { convertLinalgToLoops } from "../passes/expand/linalg/to-loops.ts";
+import { expandTensorOps } from "../passes/expand/tensor/compound.ts";
 import { type Pass, stage } from "../passes/framework/pass.ts";
 import { approximateMath } from "../passes/optimize/approximate-math.ts";
 import { allowFastMath } from "../passes/optimize/fast-math.ts";
 import { optimizeLoops } from "../passes/optimize/optimize-loops.ts";
 import { specializeCopies } from "../passes/optimize/specialize-copies.ts";
+import { inlineByCost } from "../passes/simplify/inline.ts";
+import { promoteScalars } from "../passes/simplify/promote-scalars.ts";
+import { evaluateConstants } from "../passes/tensors/constants/evaluate.ts";
+import { linalgFuseElementwiseOps } from "../passes/tensors/fusion/elementwise.ts";
+import { tensorsToBuffers } from "../passes/tensors/passes.ts";
 import { expandDialects } from "../passes/to-llvm/dialect-interface.ts";
 import { threadLoops } from "../passes/to-llvm/threads/thread-loops.ts";
 import type { Target } from "../target/index.ts";
@@ -29,14 +34,16 @@ export interface ProgramPassOptions {
 /** The largest value of `threads`. */
 export const MOST_THREADS = 1024;
 
-/** The passes of levels 2 and 3. */
-function optimizations({ threads = 0, explainLoops: explain }: ProgramPassOptions, target: Target): Pass[] {
-  const { vectorSize, vectorRegisters, l1Size, l2Size } = target;
+/** What levels 2 and 3 do to a program before its tensors become buffers, and after. */
+function optimizations({ threads = 0, explainLoops: explain }: ProgramPassOptions, target: Target): [Pass[], Pass[]] {
   return [
-    approximateMath(),
-    optimizeLoops({ vectorSize, vectorRegisters, l1Size, l2Size, threads: threads !== 1, explain }),
-    specializeCopies(),
-    threadLoops({ threads, explain }),
+    [linalgFuseElementwiseOps(), evaluateConstants()],
+    [
+      approximateMath(),
+      optimizeLoops({ target, threads: threads !== 1, explain }),
+      specializeCopies({ target }),
+      threadLoops({ target, threads, explain }),
+    ],
   ];
 }
 
@@ -45,12 +52,16 @@ export function passesBeforeLowering(options: ProgramPassOptions, target: Target
   const { optLevel = 3, threads = 0, fastMath, checked } = options;
   if (!Number.isInteger(threads) || threads < 0 || threads > MOST_THREADS)
     throw new RangeError(`threads must be a whole number from 0 to ${MOST_THREADS}, but is ${threads}`);
+  const toBuffers = tensorsToBuffers({ explain: options.explainLoops });
+  const [onTensors, onBuffers] = optLevel < 2 ? [[], []] : optimizations(options, target);
   return [
     stage("expand-dialects", expandDialects),
     // Checks go in first, so that they see the program as it was written.
-    checked ? insertChecks({ hoist: optLevel !== 0 }) : locateAssertions(),
-    // Some linalg ops, such as softmax, have no float ops to put flags on until they are loops.
-    ...(fastMath ? [convertLinalgToLoops(), allowFastMath()] : []),
-    ...(optLevel < 2 ? [] : optimizations(options, target)),
+    ...(checked ? [toBuffers, insertChecks({ hoist: optLevel !== 0 })] : [locateAssertions()]),
+    ...(optLevel < 2 ? [] : [promoteScalars(), inlineByCost()]),
+    stage("expand-tensor-ops", expandTensorOps),
+    ...(fastMath ? [allowFastMath()] : []),
+    ...(checked ? [] : [...onTensors, toBuffers]),
+    ...onBuffers,
   ];
 }

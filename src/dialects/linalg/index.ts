@@ -26,7 +26,14 @@ export * from "./generic.ts";
 export * from "./relayout.ts";
 export * from "./shape-ops.ts";
 export * from "./softmax.ts";
-export { type LoopExtent, loopExtents, Structured, type StructuredModel } from "./structured.ts";
+export {
+  isContainer,
+  type LoopExtent,
+  loopExtents,
+  Structured,
+  type StructuredModel,
+  scalarTypeOf,
+} from "./structured.ts";
 
 /** The ops that take any buffers of the right ranks, as long as their static extents agree. */
 const lenientOps: readonly OpDefinition[] = [
