@@ -12,7 +12,8 @@ exports.cacheFile = (name) =>
 /** Runs the tool of this name, and gives its script. */
 exports.launch = (name) => {
   // A plugin imports the package, so it needs the form of the tool that is made of the package's own modules.
-  if (process.argv.some((word) => /^--?load-\w+-plugin/.test(word))) return void import(`../${name}.js`);
+  // A file of flags may name one.
+  if (process.argv.some((word) => /^(--?load-\w+-plugin|@)/.test(word))) return void import(`../${name}.js`);
   const [filename, cache] = [`${__dirname}/${name}.script`, exports.cacheFile(name)];
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });

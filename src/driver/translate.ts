@@ -1,7 +1,9 @@
 import * as llvm from "../dialects/llvm/index.ts";
 import { CompileError, DenseElementsAttr, type Operation, opError } from "../ir/index.ts";
 import { disassemble } from "../llvm/codegen.ts";
+import { targetFor } from "../llvm/native-cpu.ts";
 import { type TranslateOptions, translateToLLVM } from "../llvm/translate/index.ts";
+import { refuseOtherLayout } from "../passes/to-llvm/declared-layout.ts";
 
 export { NativeError } from "../llvm/installation.ts";
 
@@ -20,6 +22,7 @@ function refuseLongSplat(op: Operation): void {
 /** The text of the LLVM IR for a module of the llvm dialect, as bytes, because it may not fit in a string. */
 export function translateToText(module: Operation, options: TranslateOptions = {}): Uint8Array {
   for (const region of module.regions) region.forEachOp(refuseLongSplat);
+  refuseOtherLayout(module, targetFor().dataLayout);
   const translation = translateToLLVM(module, { ...options, keepsMathIntrinsics: true });
   const bitcode = translation.bitcode();
   translation.dispose();

@@ -9,7 +9,6 @@ import {
   type Operation,
   opError,
   SKIP,
-  TENSOR_FAULT,
   typesOf,
   UnrealizedConversionCastOp,
 } from "../../ir/index.ts";
@@ -34,12 +33,12 @@ const MISSING_PASSES: readonly (readonly [RegExp, string])[] = [
   ]),
 ];
 
-const WAY_OUT = "or --lower-to-llvm to do all of the lowering";
+const WAY_OUT = "or 'memref-opt --lower-to-llvm' to do all of the lowering";
 
 function leftoverOp(op: Operation): Diagnostic {
   const values = [...op.operands, ...op.results, ...op.regions.flatMap(({ first }) => first?.arguments ?? [])];
   const tensor = typesOf(values).find(isTensorType);
-  if (tensor) return opError(op, `uses ${tensor}: ${TENSOR_FAULT}`);
+  if (tensor) return opError(op, `uses ${tensor}, which LLVM does not have: run 'memref-opt --lower-to-llvm' first`);
   const pass = MISSING_PASSES.find(([pattern]) => pattern.test(op.name))?.[1];
   if (pass) return opError(op, `is not lowered to the llvm dialect yet: run --${pass}, ${WAY_OUT}`);
   return opError(op, "has no translation to LLVM IR, and no pass of --lower-to-llvm lowers it");

@@ -1,6 +1,6 @@
 // RUN: not memref-translate --mlir-to-llvmir --split-input-file %s 2>&1 | FileCheck %s
 
-// CHECK: refusals.mlir:[[@LINE+1]]:{{[0-9]+}}: error: {{.*}}'func.func' is not lowered to the llvm dialect yet: run --convert-func-to-llvm, or --lower-to-llvm
+// CHECK: refusals.mlir:[[@LINE+1]]:{{[0-9]+}}: error: {{.*}}'func.func' is not lowered to the llvm dialect yet: run --convert-func-to-llvm, or 'memref-opt --lower-to-llvm'
 func.func private @f()
 
 // -----
