@@ -37,14 +37,6 @@ static llvm::Module *readBitcode(Bytes bytes, llvm::LLVMContext *context) {
   return module->release();
 }
 
-static llvm::Module *copyModule(llvm::Module *module, llvm::LLVMContext *context) {
-  if (!module->getContext().supportsTypedPointers()) context->enableOpaquePointers();
-  auto bytes = writeBitcode(module);
-  auto copy = llvm::parseBitcodeFile({{bytes.data(), bytes.size()}, module->getName()}, *context);
-  if (!copy) throw Misuse(llvm::toString(copy.takeError()));
-  return copy->release();
-}
-
 static std::vector<std::string> functionNames(llvm::Module *module) {
   std::vector<std::string> names;
   for (llvm::Function &function : *module)
@@ -105,8 +97,14 @@ static void useInitArrays(llvm::Module *module) {
 }
 
 static bool isDivisible(llvm::Module *module) {
-  for (llvm::Function &function : *module)
-    if (llvm::any_of(function, [](llvm::BasicBlock &block) { return block.hasAddressTaken(); })) return false;
+  for (llvm::Function &function : *module) {
+    // These give a function sections that are grouped with others, or linked to them.
+    if (function.hasPersonalityFn() || function.hasFnAttribute("patchable-function-entry") || function.hasGC()) return false;
+    for (llvm::BasicBlock &block : function)
+      for (llvm::Instruction &each : block)
+        if (auto *call = llvm::dyn_cast<llvm::CallBase>(&each); block.hasAddressTaken() || (call && call->isInlineAsm()))
+          return false;
+  }
   return module->alias_empty() && module->ifunc_empty() && module->getComdatSymbolTable().empty() &&
          module->getModuleInlineAsm().empty() && !module->getNamedMetadata("llvm.dbg.cu");
 }
@@ -133,7 +131,6 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
   exports.add("writeBitcode", writeBitcode);
   exports.add("readBitcode", readBitcode);
   exports.add("hasTypedPointers", [](llvm::Module *module) { return module->getContext().supportsTypedPointers(); });
-  exports.add("copyModule", copyModule);
   exports.add("functionNames", functionNames);
   exports.add("definitions", definitions);
   exports.add("listedFunctions", listedFunctions);
@@ -157,6 +154,7 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
   addBridges(exports);
   addConstants(exports);
   addGlobals(exports);
+  addGrowth(exports);
   addInstructions(exports);
   addMetadata(exports);
   return object;

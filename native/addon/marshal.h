@@ -128,6 +128,7 @@ private:
 void addBridges(Exports &exports);
 void addConstants(Exports &exports);
 void addGlobals(Exports &exports);
+void addGrowth(Exports &exports);
 void addInstructions(Exports &exports);
 void addMetadata(Exports &exports);
 

@@ -7,7 +7,7 @@ import { addBridges, type BridgeOptions } from "../llvm/artefact.ts";
 import { linkInProcess } from "../llvm/artefact-linking.ts";
 import { MissingSymbolsError } from "../llvm/jit.ts";
 import { encodeSignature } from "../llvm/recorded-signatures.ts";
-import { emitUnit, type Unit } from "../llvm/unit.ts";
+import { emitObjects, type Unit } from "../llvm/unit.ts";
 import type { PipelineOptions, Supervision } from "./pipeline.ts";
 
 /** An artefact, with what only those who have the IR can use. */
@@ -29,8 +29,7 @@ export async function compileUnit(
     const imported = unit.functions.filter(({ role }) => role === "imported");
     return {
       manifest: addBridges(unit, options),
-      objects: [emitUnit(unit, "object", options)],
-      constants: [],
+      ...(await emitObjects(unit, options)),
       signatures: exported.map((info) => [info.signature.name, encodeSignature(info)]),
       declarations: imported.map(({ signature, loc }) => [signature.name, placeOf(loc)]),
     };

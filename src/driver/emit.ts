@@ -4,9 +4,9 @@ import { loadBindings } from "../llvm/bindings.ts";
 import { cHeader } from "../llvm/c/header.ts";
 import { type CFunction, exposeCInterfaces, requestCInterfaces } from "../llvm/c/interface.ts";
 import { linkSharedLibrary } from "../llvm/c/shared-library.ts";
-import type { CodeFormat } from "../llvm/codegen.ts";
-import { consume, emitUnit, hideSymbols } from "../llvm/unit.ts";
-import { buildUnit, type PipelineOptions } from "./pipeline.ts";
+import type { CodeFormat } from "../llvm/loaded-module.ts";
+import { emitObjectFile, emitUnit, hideSymbols } from "../llvm/unit.ts";
+import { buildUnit, type PipelineOptions, type Supervision } from "./pipeline.ts";
 
 /** What `emit` can produce. "shared" is a shared library, and "llvm" is LLVM IR as text. */
 export type OutputFormat = CodeFormat | "shared";
@@ -28,19 +28,35 @@ function warnOfHidden(module: Operation, names: readonly string[], functions: re
   }
 }
 
+function withCInterfaces(module: Operation): Operation {
+  requestCInterfaces(module);
+  return module;
+}
+
 /** Compiles a verified module, which it lowers in place. Every public function gets a C interface. */
-export function emit(module: Operation, format: OutputFormat, options: PipelineOptions): Emitted {
+export async function emit(
+  module: Operation,
+  format: OutputFormat,
+  options: PipelineOptions & Supervision,
+): Promise<Emitted> {
   const requested = requestCInterfaces(module);
   // Threads need the runtime, which only a shared library brings along.
   const { threads = format === "shared" ? 0 : 1 } = options;
-  return consume(buildUnit(module, { ...options, threads }), (unit) => {
+  const { original: read } = options;
+  const original = read && (() => withCInterfaces(read()));
+  const isBinary = format === "object" || format === "shared";
+  const unit = buildUnit(module, { ...options, threads, separatesConstants: isBinary, original });
+  try {
+    options.onStage?.("generate-code");
     const functions = exposeCInterfaces(unit, requested);
     warnOfHidden(module, hideSymbols(unit), functions);
-    if (format !== "llvm" && format !== "bitcode") loadBindings().addon.useInitArrays(unit.module);
-    const code = emitUnit(unit, format === "shared" ? "object" : format, options);
+    if (isBinary || format === "assembly") loadBindings().addon.useInitArrays(unit.module);
+    const code = isBinary ? await emitObjectFile(unit, options) : emitUnit(unit, format, options);
     return {
       code: format === "shared" ? linkSharedLibrary(code) : code,
       header: () => cHeader(functions, module.context.report),
     };
-  });
+  } finally {
+    unit.dispose();
+  }
 }

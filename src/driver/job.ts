@@ -69,12 +69,13 @@ function unitFor(
     restoreFiles(module, files, new Int32Array(program.fileNumbers.buffer));
     return module;
   };
-  if (program.form === "file" || !program.functions) return buildUnit(read(), { ...options, onStage, original: read });
+  const building = { ...options, onStage, separatesConstants: true };
+  if (program.form === "file" || !program.functions) return buildUnit(read(), { ...building, original: read });
   const functions = program.functions.map(({ name, signature, place }) => ({
     ...decodeSignature(name, signature, context),
     loc: locationOf(place),
   }));
-  return translateUnit(read(), functions, { ...options, onStage });
+  return translateUnit(read(), functions, building);
 }
 
 /** The reply for an exception, whose diagnostics may point into `files`. */

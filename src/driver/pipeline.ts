@@ -26,6 +26,8 @@ export interface PipelineOptions extends ProgramPassOptions, CpuOptions {
 export interface Supervision {
   /** Told of each step as it begins. */
   readonly onStage?: (name: string) => void;
+  /** Keeps large constants out of the LLVM module, as bytes. Only object code can be made of the unit then. */
+  readonly separatesConstants?: boolean;
   /** Gives the module as it was, which spares a copy. It is wanted only to explain a failure. */
   readonly original?: () => Operation;
 }
@@ -58,10 +60,13 @@ export function translateUnit(
   options: PipelineOptions & Supervision,
   context?: llvm.LLVMContext,
 ): Unit {
-  const { optLevel, debugInfo } = options;
+  const { optLevel, debugInfo, separatesConstants } = options;
   options.onStage?.("translate-to-llvm");
   const machine = targetMachine({ target: targetFor(options), optLevel });
-  return { ...translateToLLVM(module, { machine, context, debugInfo, isVerified: true }), functions };
+  return {
+    ...translateToLLVM(module, { machine, context, debugInfo, separatesConstants, isVerified: true }),
+    functions,
+  };
 }
 
 /** Lowers a verified module in place, and translates it. */

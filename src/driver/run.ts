@@ -59,7 +59,7 @@ function checkEntry(module: Operation, functions: readonly FunctionInfo[], optio
 export function compileProgram(module: Operation, options: ProgramOptions & Supervision): Promise<Compilation> {
   const functions = lowerModule(module, options);
   checkEntry(module, functions, options);
-  return compileUnit(translateUnit(module, functions, options), options);
+  return compileUnit(translateUnit(module, functions, { ...options, separatesConstants: true }), options);
 }
 
 const startProgram = runtime("memrefRunProgram", "int", "pointer", "memory", "string", "string");

@@ -34,8 +34,6 @@ interface Modules {
   writeBitcode(module: llvm.Module): Uint8Array;
   readBitcode(bytes: Uint8Array, context: llvm.LLVMContext): llvm.Module;
   hasTypedPointers(module: llvm.Module): boolean;
-  /** A copy of a verified module, in a context that is still unused. */
-  copyModule(module: llvm.Module, context: llvm.LLVMContext): llvm.Module;
   /** The names of the module's functions, apart from intrinsics. */
   functionNames(module: llvm.Module): string[];
   /** The functions, variables and aliases that the module defines. */
@@ -44,8 +42,10 @@ interface Modules {
   listedFunctions(module: llvm.Module, list: "llvm.global_ctors" | "llvm.global_dtors"): llvm.Function[];
   /** Moves those lists to `.init_array` and `.fini_array`. LLVM's C API would use `.ctors`, which lld does not run. */
   useInitArrays(module: llvm.Module): void;
-  /** Whether nothing ties the functions to one object file, as aliases, comdats, block addresses and line tables do. */
+  /** Whether nothing ties the functions to one object file, as aliases, comdats and line tables do. */
   isDivisible(module: llvm.Module): boolean;
+  /** Marks the functions and loops that are not worth making larger: see `native/addon/growth.cpp`. */
+  limitCodeGrowth(module: llvm.Module): void;
   /** The bytes that the module's global variables take together. */
   globalsSize(module: llvm.Module): number;
 }

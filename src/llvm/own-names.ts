@@ -13,6 +13,11 @@ const RTLD_LAZY = 1;
 /** A search of libm goes on into libc. */
 const libm = lazy(() => dlopen("libm.so.6", RTLD_LAZY));
 
+/** Whether the C library has a function or variable of this name. */
+export function isLibraryName(name: string): boolean {
+  return Boolean(dlsym(libm(), name));
+}
+
 /** A second name in LLVM IR for a library's symbol, for a module that has its own use for the first. */
 export function libraryAlias(name: string): string {
   return `\x01${name}`;
@@ -31,7 +36,7 @@ export function separateOwnNames(module: llvm.Module): string[] {
       // Calls within a shared library would otherwise go to the first function of that name in the process.
       if (addon.isStrong(global)) addon.setDsoLocal(global);
     }
-    if (!dlsym(libm(), name) && !module.getFunction(libraryAlias(name))) return [];
+    if (!isLibraryName(name) && !module.getFunction(libraryAlias(name))) return [];
     addon.setName(global, `${name}.own`);
     addon.setLinkage(global, InternalLinkage);
     return wasExported ? name : [];

@@ -23,6 +23,8 @@ export interface TargetMachine {
   readonly triple: string;
   readonly dataLayout: string;
   readonly optLevel: OptLevel;
+  readonly target: Target;
+  readonly largeData: boolean;
 }
 
 const getTarget = libLLVM("LLVMGetTargetFromTriple", "int", "string", "memory", "memory");
@@ -52,20 +54,21 @@ const X86_OVERRIDES: readonly (readonly [features: string, since: number])[] = [
 const RELOCATION_PIC = 2;
 const CODE_MODEL = { small: 3, large: 6 } as const;
 
-function createTargetMachine({ triple, cpu, features }: Target, optLevel: OptLevel, largeData: boolean): TargetMachine {
+function createTargetMachine(target: Target, optLevel: OptLevel, largeData: boolean): TargetMachine {
+  const { triple, cpu, features } = target;
   const isX86 = triple.startsWith("x86_64");
-  const target = new BigUint64Array(1);
+  const backEnd = new BigUint64Array(1);
   const message = new BigUint64Array(1);
-  if (getTarget(triple, target, message)) throw new NativeError(takeMessage(message[0]));
+  if (getTarget(triple, backEnd, message)) throw new NativeError(takeMessage(message[0]));
   const codeModel = largeData && isX86 ? CODE_MODEL.large : CODE_MODEL.small;
   const overrides = X86_OVERRIDES.filter(([, since]) => isX86 && llvmVersion() >= since);
   const tuned = [features, ...overrides.map(([override]) => override)].filter(Boolean).join(",");
-  const handle = create(target[0], triple, cpu, tuned, optLevel, RELOCATION_PIC, codeModel);
+  const handle = create(backEnd[0], triple, cpu, tuned, optLevel, RELOCATION_PIC, codeModel);
 
   const layout = createDataLayout(handle);
   const dataLayout = takeMessage(describeDataLayout(layout));
   disposeDataLayout(layout);
-  return { handle, triple, dataLayout, optLevel };
+  return { handle, triple, dataLayout, optLevel, target, largeData };
 }
 
 // Machines are kept for the life of the process: a new one spends longer on its tables than on a small kernel.
@@ -79,4 +82,19 @@ export function targetMachine(options: TargetOptions = {}): TargetMachine {
   const machine = machines.get(key) ?? createTargetMachine(target, optLevel, largeData);
   machines.set(key, machine);
   return machine;
+}
+
+/** The copies of each machine that no thread is using. */
+const spares = new Map<TargetMachine, TargetMachine[]>();
+
+/** Lends out a copy of a machine. One machine serves one thread at a time, since it fills its tables as it goes. */
+export async function borrowMachine<T>(like: TargetMachine, use: (machine: TargetMachine) => Promise<T>): Promise<T> {
+  const idle = spares.get(like) ?? [];
+  spares.set(like, idle);
+  const machine = idle.pop() ?? createTargetMachine(like.target, like.optLevel, like.largeData);
+  try {
+    return await use(machine);
+  } finally {
+    idle.push(machine);
+  }
 }

@@ -5,9 +5,10 @@ import { loadBindings } from "../bindings.ts";
 import { type TargetMachine, targetMachine } from "../target-machine.ts";
 import { translateBody } from "./body.ts";
 import { Emitter } from "./emitter.ts";
+import { type SeparateConstant, separateConstant } from "./large-constants.ts";
 import { refuseLeftovers } from "./leftovers.ts";
 import { LineTable } from "./line-table.ts";
-import { declareFunction, declareGlobal, initializeGlobal } from "./symbols.ts";
+import { declareConstant, declareFunction, declareGlobal, initializeGlobal } from "./symbols.ts";
 
 /** How to translate. */
 export interface TranslateOptions {
@@ -21,6 +22,8 @@ export interface TranslateOptions {
   readonly context?: native.LLVMContext;
   /** Writes `llvm.sin` and the like as upstream does, although LLVM's optimiser may then change their last bit. */
   readonly keepsMathIntrinsics?: boolean;
+  /** Only declares large constants, and gives their bytes in `constants`. */
+  readonly separatesConstants?: boolean;
   /** Says that the module has not changed since it was verified. Invalid IR can then crash the process. */
   readonly isVerified?: boolean;
 }
@@ -29,19 +32,25 @@ export interface TranslateOptions {
 export interface Translation {
   readonly module: native.Module;
   readonly context: native.LLVMContext;
+  readonly constants: readonly SeparateConstant[];
   bitcode(): Uint8Array;
   /** Frees the module with its context, unless that was given. Neither may be used afterwards. */
   dispose(): void;
 }
 
-function translateSymbols(emitter: Emitter, module: Operation, debugInfo: boolean): void {
+function translateSymbols(emitter: Emitter, module: Operation, options: TranslateOptions): SeparateConstant[] {
+  const constants: SeparateConstant[] = [];
   const initializers: (() => void)[] = [];
   const bodies: (() => void)[] = [];
-  const lines = debugInfo ? new LineTable(emitter, module) : undefined;
+  const lines = options.debugInfo ? new LineTable(emitter, module) : undefined;
   module.regions[0].forEachOp((op) => {
     emitter.op = op;
     const [func, global] = [llvm.LLVMFuncOp.match(op), llvm.GlobalOp.match(op)];
-    if (global) {
+    const constant = global && options.separatesConstants && separateConstant(global);
+    if (constant) {
+      declareConstant(emitter, global, constant);
+      constants.push(constant);
+    } else if (global) {
       const target = declareGlobal(emitter, global);
       initializers.push(() => {
         emitter.op = op;
@@ -61,6 +70,7 @@ function translateSymbols(emitter: Emitter, module: Operation, debugInfo: boolea
   });
   for (const step of [...initializers, ...bodies]) step();
   lines?.finish();
+  return constants;
 }
 
 /** LLVM knows rules that the dialect does not, such as the range of an intrinsic's constant arguments. */
@@ -93,9 +103,10 @@ export function translateToLLVM(module: Operation, options: TranslateOptions = {
     isDisposed = true;
   };
   const emitter = new Emitter(bindings, context, target, module, options.keepsMathIntrinsics ?? false);
+  let constants: SeparateConstant[];
   try {
     try {
-      translateSymbols(emitter, module, options.debugInfo ?? false);
+      constants = translateSymbols(emitter, module, options);
     } finally {
       addon.disposeBuilder(emitter.builder);
     }
@@ -108,5 +119,5 @@ export function translateToLLVM(module: Operation, options: TranslateOptions = {
     if (isDisposed) throw new Error("this translation has been disposed of");
     return addon.writeBitcode(target);
   };
-  return { module: target, context, bitcode, dispose };
+  return { module: target, context, constants, bitcode, dispose };
 }

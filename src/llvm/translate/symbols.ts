@@ -1,5 +1,6 @@
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
+import type { Constant } from "../../host/artefact.ts";
 import { DenseElementsAttr, type Region, type ViewOf } from "../../ir/index.ts";
 import { AttributePosition } from "../addon.ts";
 import { addCalleeAttributes, addFunctionAttributes, addSignatureAttributes } from "./attributes.ts";
@@ -9,7 +10,7 @@ import { isInexactInLibm } from "./libm.ts";
 
 type Global = ViewOf<typeof llvm.GlobalOp>;
 
-function linkageOf({ linkage }: llvm.LinkedSymbol): number {
+function linkageOf({ linkage }: Pick<llvm.LinkedSymbol, "linkage">): number {
   return Number(llvm.Linkage.toNumber(linkage));
 }
 
@@ -79,6 +80,22 @@ export function declareGlobal(emitter: Emitter, global: Global): native.GlobalVa
   if (global.externally_initialized) addon.setExternallyInitialized(target);
   register(emitter, target, global, hasValue, addr_space);
   return target;
+}
+
+/** Declares a global whose bytes are kept apart. They may be anywhere in memory, so it is not `dso_local`. */
+export function declareConstant(emitter: Emitter, global: Global, { symbol, alignment }: Constant): void {
+  const { addon, module, types } = emitter;
+  const { global_type: type, addr_space: addressSpace } = global;
+  const address = addon.createGlobal(
+    module,
+    types.sized(type),
+    true,
+    linkageOf({ linkage: "external" }),
+    symbol,
+    addressSpace,
+  );
+  emitter.align(address, alignment);
+  emitter.symbols.set(symbol, { address, addressSpace, isDefined: true });
 }
 
 /** The ops that a linker can apply to an address. LLVM 14 folds others too, into expressions that later versions refuse. */
