@@ -1,9 +1,10 @@
 import { parse, resolve } from "node:path";
 import { emit, type OutputFormat } from "../src/driver/emit.ts";
+import { buildFile } from "../src/driver/tool-build.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
-import { writeOutput } from "./cli/files.ts";
-import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions, readProgram } from "./cli/native.ts";
-import { runTool, tell, UsageError } from "./cli/report.ts";
+import { readInput, writeOutput } from "./cli/files.ts";
+import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions } from "./cli/native.ts";
+import { report, runTool, tell, UsageError } from "./cli/report.ts";
 
 const FORMATS = ["object", "shared", "assembly", "llvm", "bitcode"] as const;
 
@@ -43,7 +44,7 @@ async function main(): Promise<void> {
   if (!commandLine) return;
   const { input, flags } = commandLine;
   const format = choice("--emit", flags.emit ?? "object", FORMATS);
-  const options = { ...pipelineOptions(flags), debugInfo: flags.g };
+  const options = { ...pipelineOptions(flags), debugInfo: flags.g, format, hasHeader: flags.header !== undefined };
   const output = flags.o ?? defaultOutput(input, format);
   const files = [input, output, flags.header ?? "-"].filter((path) => path !== "-").map((path) => resolve(path));
   if (new Set(files).size < files.length) throw new UsageError("the input, -o and --header must be different files");
@@ -51,9 +52,13 @@ async function main(): Promise<void> {
   if (flags.emit === undefined && /\.so(\.\d+)*$/.test(output))
     tell(`${COMMAND.name}: warning: '${output}' will be an object file; for a shared library, add --emit=shared\n`);
 
-  const emitted = emit(await readProgram(input), format, options);
-  if (flags.header !== undefined) await writeOutput(flags.header, [emitted.header()]);
-  await writeOutput(output, [emitted.code]);
+  const request = { ...(await readInput(input)), options, cache: flags.cache, report };
+  const { code, header } = await buildFile(request, async (module, supervised) => {
+    const emitted = await emit(module, format, supervised);
+    return { code: emitted.code, header: options.hasHeader ? emitted.header() : "" };
+  });
+  if (flags.header !== undefined) await writeOutput(flags.header, [header]);
+  await writeOutput(output, [code]);
 }
 
 void runTool(COMMAND.name, main, isNativeFailure);

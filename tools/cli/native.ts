@@ -2,10 +2,8 @@
 
 import { NativeError, NativeFault } from "../../src/driver/native-errors.ts";
 import { MOST_THREADS, type PipelineOptions } from "../../src/driver/pipeline.ts";
-import { Context, type Operation, readModule, standardDialects } from "../../src/driver/tool-support.ts";
 import type { FlagValues } from "./command-line.ts";
-import { readInput } from "./files.ts";
-import { report, UsageError } from "./report.ts";
+import { UsageError } from "./report.ts";
 
 /** The flags for the pipeline's options. */
 export const PIPELINE_FLAGS = {
@@ -16,6 +14,7 @@ export const PIPELINE_FLAGS = {
   "fast-math": { type: "boolean", help: "Let float ops be reordered, fused and approximated" },
   "explain-loops": { type: "boolean", help: "Say for each loop what was done with it, or why nothing was" },
   checked: { type: "boolean", help: "Report bad accesses, views, allocations, frees and divisions, and warn of leaks" },
+  cache: { type: "string", help: "A folder in which to keep compiled code, and to find it again" },
 } as const;
 
 /** The one of `choices` that a flag's value spells. */
@@ -41,12 +40,6 @@ export function pipelineOptions(flags: FlagValues<typeof PIPELINE_FLAGS>): Pipel
     explainLoops: flags["explain-loops"],
     checked: flags.checked,
   };
-}
-
-/** Reads and verifies a program from a file, or from standard input for `-`. */
-export async function readProgram(path: string): Promise<Operation> {
-  const input = await readInput(path);
-  return readModule(new Context({ dialects: standardDialects, onDiagnostic: report }), input.source, input);
 }
 
 /** Whether an error is the user's to mend, and so needs no stack trace. */
