@@ -112,6 +112,3 @@ export const requestCWrappers = definePass("llvm-request-c-wrappers", {
   anchor: "func.func",
   run: (op) => op.setAttribute(func.EMIT_C_INTERFACE, op.context.unit),
 });
-
-/** @deprecated It is in the func dialect. */
-export { EMIT_C_INTERFACE } from "../../../dialects/func/index.ts";

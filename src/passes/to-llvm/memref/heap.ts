@@ -9,7 +9,7 @@ import {
   type Value,
   VectorType,
 } from "../../../ir/index.ts";
-import { alignmentOf, sizeOf, X86_64 } from "../../../target/index.ts";
+import { alignmentOf, sizeOf } from "../../../target/index.ts";
 import { callFunction, HOOK_PREFIX } from "../declarations.ts";
 import {
   add,
@@ -31,9 +31,6 @@ export type Allocation = readonly [allocated: Value, aligned: Value];
 function naturalAlignment(rewriter: LLVMRewriter, { elementType }: MemRefType): number {
   return elementType instanceof VectorType ? alignmentOf(elementType, rewriter.converter.dataLayout) : 1;
 }
-
-/** @deprecated Use `sizeOf`. */
-export const nominalSize = (type: Value["type"]): number => sizeOf(type, X86_64.dataLayout);
 
 function allocatorName(rewriter: LLVMRewriter, name: "malloc" | "aligned_alloc" | "free"): string {
   return rewriter.converter.options.useGenericFunctions ? HOOK_PREFIX + (name === "malloc" ? "alloc" : name) : name;
