@@ -23,6 +23,7 @@ export const convertUBToLLVM = defineLLVMConversionPass("convert-ub-to-llvm", {
 
 export const convertMathToLLVM = definePass("convert-math-to-llvm", {
   summary: "Lowers the math ops that LLVM has intrinsics for.",
+  isSeparable: true,
   options: { approximateLog1p: booleanOption("Lower log1p(x) to log(1 + x), which loses digits near zero.", true) },
   run: (op, { approximateLog1p }) => convertLikeUpstream(op, mathToLLVMPatterns(approximateLog1p)),
 });

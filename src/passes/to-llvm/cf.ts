@@ -93,6 +93,7 @@ export function cfToLLVMPatterns(): readonly LLVMPattern[] {
 export const convertCFToLLVM = definePass("convert-cf-to-llvm", {
   summary: "Lowers branches and assertions to the LLVM dialect.",
   anchor: "builtin.module",
+  isSeparable: true,
   options: { indexBitwidth },
   run(module, options) {
     // Unlike the other lowerings, this one does not fold the ops of other dialects.

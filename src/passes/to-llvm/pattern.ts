@@ -116,6 +116,7 @@ export function defineLLVMConversionPass(
   return definePass(name, {
     summary,
     anchor,
+    isSeparable: true,
     options: { indexBitwidth },
     run: (op, options) => convertLikeUpstream(op, patterns(), options),
   });

@@ -95,5 +95,6 @@ const expandStridedMetadataPatterns: readonly RewritePattern[] = [
 export const expandStridedMetadata = definePass("expand-strided-metadata", {
   summary:
     "Turns subview, expand_shape and collapse_shape into reinterpret_cast, with affine.apply for the arithmetic.",
+  isSeparable: true,
   run: (op) => rewriteViews(op, expandStridedMetadataPatterns),
 });

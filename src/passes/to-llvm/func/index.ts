@@ -19,6 +19,7 @@ export const useBarePtrMemrefCallConv: PassOption<boolean> = booleanOption(
 export const convertFuncToLLVM = definePass("convert-func-to-llvm", {
   summary: "Lowers functions and calls to the LLVM dialect.",
   anchor: "builtin.module",
+  isSeparable: true,
   options: { indexBitwidth, useBarePtrMemrefCallConv },
   run: (module, options) =>
     convertLikeUpstream(module, funcToLLVMPatterns(), {

@@ -33,6 +33,7 @@ export const allocatorOptions = {
 export const finalizeMemRefToLLVM = definePass("finalize-memref-to-llvm", {
   summary: "Lowers the memref dialect to the LLVM dialect, apart from the views that expand-strided-metadata rewrites.",
   anchor: "builtin.module",
+  isSeparable: true,
   options: { indexBitwidth, ...allocatorOptions },
   run: (module, options) => convertLikeUpstream(module, memrefToLLVMPatterns(), options),
 });
