@@ -53,6 +53,8 @@ export function staticExtentOf({ shape, layout, strided }: MemRefType): Extent<b
 
 /** The bytes that a buffer needs, if its type tells, and no element lies before its start. */
 export function bufferBytes(type: MemRefType, dataLayout: DataLayout): bigint | undefined {
-  const extent = staticExtentOf(type);
-  return extent && extent.start >= 0n ? extent.end * BigInt(sizeOf(type.elementType, dataLayout)) : undefined;
+  const { elementType } = type;
+  // Only its own lowering knows the size of a dialect's type.
+  const extent = elementType.kind.startsWith("builtin.") ? staticExtentOf(type) : undefined;
+  return extent && extent.start >= 0n ? extent.end * BigInt(sizeOf(elementType, dataLayout)) : undefined;
 }

@@ -72,4 +72,8 @@ test("a buffer's bytes are exact, and follow the target", () => {
   assert.equal(bytes("memref<3xf32, strided<[-2], offset: 3>>"), undefined);
   assert.equal(bytes("memref<0x3xf32, strided<[9, 1], offset: 3>>"), 0n);
   assert.equal(bytes("memref<?xf32>"), undefined);
+  assert.equal(bytes("memref<2x!llvm.ptr>"), undefined);
+  for (const element of ["i64", "f64", "complex<f32>", "vector<4xbf16>"])
+    assert.equal(bytes(`memref<2x${element}>`), 16n);
+  assert.equal(bytes("memref<2xmemref<f32>>"), 48n);
 });
