@@ -1,5 +1,5 @@
 // How much of its buffer a view spans.
-import { DYNAMIC, type MemRefType } from "../../../ir/index.ts";
+import { ComplexType, DYNAMIC, elementTypeOf, isMemRefType, isScalarType, type MemRefType } from "../../../ir/index.ts";
 import { type DataLayout, sizeOf } from "../../../target/index.ts";
 import type { Index, Layout } from "./layout.ts";
 
@@ -55,6 +55,8 @@ export function staticExtentOf({ shape, layout, strided }: MemRefType): Extent<b
 export function bufferBytes(type: MemRefType, dataLayout: DataLayout): bigint | undefined {
   const { elementType } = type;
   // Only its own lowering knows the size of a dialect's type.
-  const extent = elementType.kind.startsWith("builtin.") ? staticExtentOf(type) : undefined;
+  const hasSize =
+    isScalarType(elementTypeOf(elementType)) || isMemRefType(elementType) || elementType instanceof ComplexType;
+  const extent = hasSize ? staticExtentOf(type) : undefined;
   return extent && extent.start >= 0n ? extent.end * BigInt(sizeOf(elementType, dataLayout)) : undefined;
 }
