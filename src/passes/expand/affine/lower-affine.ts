@@ -101,6 +101,7 @@ export const lowerAffinePatterns: readonly RewritePattern[] = lowerings(EXACT_FO
 
 export const lowerAffine = definePass("lower-affine", {
   summary: "Turns affine ops into arith, scf, memref and vector ops.",
+  isSeparable: true,
   options: { exact: booleanOption("Be right at the least index too, where MLIR's formulas overflow.") },
   run(op, { exact }) {
     const target = new ConversionTarget()

@@ -143,6 +143,7 @@ export function lowerStructuredControlFlow(root: Operation, { exact = true } = {
 
 export const convertSCFToCF = definePass("convert-scf-to-cf", {
   summary: "Turns structured control flow into blocks and branches.",
+  isSeparable: true,
   options: {
     allowPatternRollback: booleanOption(IGNORED, true),
     exact: booleanOption("End a loop whose counter would overflow after its last value, where MLIR's runs on."),
