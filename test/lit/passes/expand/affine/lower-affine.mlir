@@ -1,5 +1,4 @@
-// RUN: not memref-opt %s --split-input-file --lower-affine 2> %t.errors | FileCheck %s --implicit-check-not=affine.
-// RUN: FileCheck %s --check-prefix=ERROR < %t.errors
+// RUN: memref-opt %s --split-input-file --lower-affine | FileCheck %s --implicit-check-not=affine.
 
 // CHECK-LABEL: func @loop
 // CHECK: %[[END:.*]] = arith.minsi %arg1, %c8
@@ -46,7 +45,7 @@ func.func @remainder_by_zero() -> index {
 // -----
 
 func.func @negative_divisor(%a: index) -> index {
-  // ERROR: :[[@LINE+1]]:{{.*}} the right side of 'floordiv' must be positive, but is -2
+  // CHECK: arith.floordivsi %arg0, %c-2
   %q = affine.apply affine_map<(a) -> (a floordiv -2)>(%a)
   return %q : index
 }

@@ -1,6 +1,6 @@
 // Which instructions the lowerings choose. What they compute is tested by running them.
 // RUN: memref-opt %s --convert-vector-to-scf --convert-vector-to-llvm="reassociate-fp-reductions force-32bit-vector-indices=false" \
-// RUN:   | FileCheck %s --implicit-check-not=scf.for --implicit-check-not=scf.if
+// RUN:   | FileCheck %s --implicit-check-not=scf.for --implicit-check-not=scf.if --implicit-check-not=ub.poison
 
 // CHECK-LABEL: @in_bounds
 // CHECK-COUNT-2: llvm.load %{{.*}} {alignment = 4 : i64} : !llvm.ptr -> vector<8xf32>
