@@ -8,6 +8,7 @@ import {
   errorAt,
   InsertionPoint,
   noteAt,
+  type Operation,
   type OpInfo,
   type Type,
   type Value,
@@ -28,13 +29,28 @@ function refuseStructuredParent({ block: { parentOp: parent }, loc }: Builder): 
   throw new CompileError(errorAt(loc, message, noteAt(parent.loc, `the '${parent.name}' is here`)));
 }
 
-/** Moves what follows the insertion point into a new block, and gives it. The builder stays at the end of the old one. */
+/** Whether fewer ops of its block come before `anchor` than after it. It looks at no more than the fewer. */
+function isNearStart(anchor: Operation): boolean {
+  let [before, after] = [anchor.previous, anchor.next];
+  while (before && after) [before, after] = [before.previous, after.next];
+  return after !== undefined;
+}
+
+/** Splits the block at the insertion point, and gives the second part. The builder goes to the end of the first. */
 export function splitBlock(builder: Builder): Block {
-  const { block } = builder;
+  const { block, point } = builder;
   refuseStructuredParent(builder);
-  const rest = block.splitBefore(builder.point.anchor);
-  builder.point = InsertionPoint.atEnd(block);
-  return rest;
+  // Always moving the second part would be quadratic in a block with many assertions.
+  const edge = block.arguments.length === 0 && !block.firstUse?.next ? block.firstUse : undefined;
+  if (!edge || !point.anchor || !isNearStart(point.anchor)) {
+    builder.point = InsertionPoint.atEnd(block);
+    return block.splitBefore(point.anchor);
+  }
+  const head = blockBefore(builder, block);
+  edge.set(head);
+  while (block.first && block.first !== point.anchor) head.insert(block.first);
+  builder.point = InsertionPoint.atEnd(head);
+  return block;
 }
 
 /** Adds an empty block before `anchor`, without going there. */
