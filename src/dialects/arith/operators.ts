@@ -2,6 +2,7 @@ import { type Builder, elementTypeOf, FloatType, Value } from "../../ir/index.ts
 import type { CmpFPredicate, CmpIPredicate } from "./attributes.ts";
 import type { Binary } from "./families.ts";
 import * as ops from "./ops.ts";
+import { hasKnownShape } from "./type-rules.ts";
 
 /** Two operands. One may be a number, which becomes a constant of the other's type. */
 type Pair = [lhs: Value, rhs: Value | number | bigint] | [lhs: number | bigint, rhs: Value];
@@ -44,6 +45,8 @@ export function operators(b: Builder): Operators {
     if (!like) throw new TypeError("one of the two operands must be a value, which gives the other its type");
     const [lhs, rhs] = pair.map((operand) => {
       if (operand instanceof Value) return operand;
+      if (!hasKnownShape(like.type))
+        throw new TypeError(`${operand} cannot become a constant of ${like.type}, whose shape is not known`);
       if (typeof operand === "number" && !Number.isInteger(operand) && !holdsFloats(like))
         throw new TypeError(`${operand} is not an integer, so it cannot be an operand beside a value of ${like.type}`);
       return ops.constant(b, like.type, operand);

@@ -4,6 +4,7 @@ import {
   type Explicit,
   type Inferred,
   i1,
+  isTensorType,
   ShapedType,
   sameElements,
   scalarOrShaped,
@@ -38,4 +39,9 @@ export function haveSameShape(a: Type, b: Type): boolean {
   if (a instanceof TensorType && b instanceof TensorType && a.encoding !== b.encoding) return false;
   if (a instanceof ShapedType && b instanceof ShapedType) return a.kind === b.kind && sameElements(a.shape, b.shape);
   return boolsFor(a) === boolsFor(b);
+}
+
+/** Whether a type tells how many elements it has, as that of a constant must. */
+export function hasKnownShape(type: Type): boolean {
+  return type instanceof ShapedType ? type.hasStaticShape : !isTensorType(type);
 }

@@ -12,6 +12,7 @@ import type { OverflowFlags } from "../attributes.ts";
 import type { Binary, WithFastMath } from "../families.ts";
 import * as ops from "../ops.ts";
 import { AddIOp, constant, MulIOp, SubIOp, splatInteger } from "../ops.ts";
+import { hasKnownShape } from "../type-rules.ts";
 
 type Wrapping = typeof AddIOp;
 
@@ -72,7 +73,7 @@ const subtractInsteadOfNegating = rewritePattern(AddIOp, (add, rewriter) => {
 /** `(a - b) - a` is `0 - b`. */
 const cancelMinuend = rewritePattern(SubIOp, (outer, rewriter) => {
   const inner = SubIOp.producerOf(outer.lhs);
-  if (inner?.lhs !== outer.rhs) return NO_MATCH;
+  if (inner?.lhs !== outer.rhs || !hasKnownShape(outer.result.type)) return NO_MATCH;
   const lhs = constant(rewriter, outer.result.type, 0);
   rewriter.replaceWithNew(outer, SubIOp, { lhs, rhs: inner.rhs, overflowFlags: commonFlags(outer, inner) });
 });

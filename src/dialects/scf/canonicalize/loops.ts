@@ -137,7 +137,7 @@ const simplifyForallBounds = rewritePattern(ForallOp, (loop, b) => {
   const folded = written.map((list) => foldMixedList(list));
   // A mapping ties each dimension to the hardware, so it has to stay.
   const isFree = outputs.length === 0 && !mapping?.length;
-  if (isFree && neverRuns(folded)) return b.erase(op);
+  if (!mapping?.length && neverRuns(folded)) return b.replace(op, outputs);
   const [lower, upper, step] = (isFree && dropSingleDimensions(b, region, folded)) || folded;
   if (isFree && step.length === 0) return replaceWithRegion(b, op, region);
   if (sameElements([lower, upper, step].flat(), written.flat())) return NO_MATCH;

@@ -12,6 +12,17 @@ func.func @shared(%t: tensor<4xf32>, %part: tensor<1xf32>) -> tensor<4xf32> {
   return %r : tensor<4xf32>
 }
 
+// CHECK-LABEL: func @never
+// CHECK-NEXT: return %arg0
+func.func @never(%t: tensor<4xf32>, %part: tensor<1xf32>) -> tensor<4xf32> {
+  %r = scf.forall (%i) in (0) shared_outs(%out = %t) -> tensor<4xf32> {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %part into %out[%i] [1] [1] : tensor<1xf32> into tensor<4xf32>
+    }
+  }
+  return %r : tensor<4xf32>
+}
+
 // -----
 
 func.func @not_shared(%t: tensor<4xf32>, %part: tensor<1xf32>) {
