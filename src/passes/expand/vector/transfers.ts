@@ -1,6 +1,6 @@
 // Lowers transfers to ones that move a single row and stay in bounds. Bounds checks become masks, so no branch is needed:
 //
-//   transfer_read %m[%i, %j] : vector<2x4xf32>   ->   %tail = create_mask (dim(%m, 1) - %j)
+//   transfer_read %m[%i, %j] : vector<2x4xf32>   ->   %tail = create_mask (dim(%m, 1) - %j) and not create_mask (-%j)
 //                                                     transfer_read %m[%i + 0, %j], (%i + 0 < dim(%m, 0) ? %tail : none)
 //                                                     transfer_read %m[%i + 1, %j], (%i + 1 < dim(%m, 0) ? %tail : none)
 import * as arith from "../../../dialects/arith/index.ts";
