@@ -1,10 +1,14 @@
 // Which passes a program goes through, for each choice of options. Nothing here needs LLVM.
+
+import { guardAllocations, guardShapes } from "../passes/checked/guards.ts";
 import { insertChecks, locateAssertions } from "../passes/checked/passes.ts";
 import { expandTensorOps } from "../passes/expand/tensor/compound.ts";
 import { type Pass, stage } from "../passes/framework/pass.ts";
 import { approximateMath } from "../passes/optimize/approximate-math.ts";
 import { allowFastMath } from "../passes/optimize/fast-math.ts";
+import { PLAN_FOR_SPEED, planMemory } from "../passes/optimize/memory/plan-memory.ts";
 import { optimizeLoops } from "../passes/optimize/optimize-loops.ts";
+import { outlineNests } from "../passes/optimize/outline-nests.ts";
 import { specializeCopies } from "../passes/optimize/specialize-copies.ts";
 import { inlineByCost } from "../passes/simplify/inline.ts";
 import { promoteScalars } from "../passes/simplify/promote-scalars.ts";
@@ -34,16 +38,19 @@ export interface ProgramPassOptions {
 /** The largest value of `threads`. */
 export const MOST_THREADS = 1024;
 
-/** What levels 2 and 3 do to a program before its tensors become buffers, and after. */
-function optimizations({ threads = 0, explainLoops: explain }: ProgramPassOptions, target: Target): [Pass[], Pass[]] {
+/** What levels 2 and 3 do to a program of buffers. */
+function loopOptimizations(
+  { threads = 0, checked, explainLoops: explain }: ProgramPassOptions,
+  target: Target,
+): Pass[] {
   return [
-    [linalgFuseElementwiseOps(), evaluateConstants()],
-    [
-      approximateMath(),
-      optimizeLoops({ target, threads: threads !== 1, explain }),
-      specializeCopies({ target }),
-      threadLoops({ target, threads, explain }),
-    ],
+    approximateMath(),
+    optimizeLoops({ target, threads: threads !== 1, explain }),
+    specializeCopies({ target }),
+    // Late, because parts of one arena cannot be proved to lie apart; and not under checks, which follow each allocation.
+    ...(checked ? [] : [planMemory({ ...PLAN_FOR_SPEED, target })]),
+    outlineNests(),
+    threadLoops({ target, threads, explain }),
   ];
 }
 
@@ -53,15 +60,19 @@ export function passesBeforeLowering(options: ProgramPassOptions, target: Target
   if (!Number.isInteger(threads) || threads < 0 || threads > MOST_THREADS)
     throw new RangeError(`threads must be a whole number from 0 to ${MOST_THREADS}, but is ${threads}`);
   const toBuffers = tensorsToBuffers({ explain: options.explainLoops });
-  const [onTensors, onBuffers] = optLevel < 2 ? [[], []] : optimizations(options, target);
+  const when = (condition: boolean | undefined, ...passes: Pass[]): Pass[] => (condition ? passes : []);
+  const [optimizes, isGuarded] = [optLevel >= 2, options.guardShapes && !checked];
   return [
     stage("expand-dialects", expandDialects),
-    // Checks go in first, so that they see the program as it was written.
-    ...(checked ? [toBuffers, insertChecks({ hoist: optLevel !== 0 })] : [locateAssertions()]),
-    ...(optLevel < 2 ? [] : [promoteScalars(), inlineByCost()]),
     stage("expand-tensor-ops", expandTensorOps),
-    ...(fastMath ? [allowFastMath()] : []),
-    ...(checked ? [] : [...onTensors, toBuffers]),
-    ...onBuffers,
+    // Checks go in first, so that they see the program as it was written.
+    ...(checked ? [toBuffers, insertChecks({ hoist: optLevel !== 0, target })] : [locateAssertions()]),
+    ...when(isGuarded, guardShapes({ target })),
+    ...when(optimizes, promoteScalars(), inlineByCost()),
+    ...when(fastMath, allowFastMath()),
+    ...when(optimizes && !checked, linalgFuseElementwiseOps(), evaluateConstants()),
+    ...when(!checked, toBuffers),
+    ...when(optimizes, ...loopOptimizations(options, target)),
+    ...when(isGuarded, guardAllocations({ target })),
   ];
 }

@@ -1,6 +1,6 @@
 import * as arith from "../../dialects/arith/index.ts";
 import * as math from "../../dialects/math/index.ts";
-import { Builder, elementTypeOf, type OpInfo } from "../../ir/index.ts";
+import { Builder, elementTypeOf, type Operation, type OpInfo } from "../../ir/index.ts";
 import { fastMathOf } from "../analysis/fast-math.ts";
 import { definePass } from "../framework/pass.ts";
 import { cosh, erf, exp, exp2, expm1, sinh, tanh } from "./approximations/exponentials.ts";
@@ -17,17 +17,21 @@ const FORMULAS = new Map<OpInfo, Formula>([
   [math.AsinOp, asin], [math.AcosOp, acos], [math.AtanOp, atan],
 ]);
 
+/** Whether `op` has a polynomial that it would become if its flags allowed that. */
+export function isApproximable(op: Operation): boolean {
+  const element = op.operandCount > 0 && elementTypeOf(op.operand(0).type);
+  return FORMULAS.has(op.info) && (element === op.context.f32 || element === op.context.f64);
+}
+
 export const approximateMath = definePass("approximate-math", {
   summary: "Turns exp, log, tanh, sin and the like into polynomials that can be vectorised, where fastmath has afn.",
   run(root) {
-    const { f32, f64 } = root.context;
     root.walkPostOrder((op) => {
       const formula = FORMULAS.get(op.info);
       if (!formula) return;
       const [x, flags] = [op.operand(0), fastMathOf(op)];
-      const element = elementTypeOf(x.type);
       // A fold does better with a constant.
-      if (!flags.includes("afn") || (element !== f32 && element !== f64) || arith.splatOf(x)) return;
+      if (!flags.includes("afn") || !isApproximable(op) || arith.splatOf(x)) return;
       op.results[0].replaceAllUsesWith(formula(new Floats(Builder.before(op), x, flags), x));
       op.erase();
     });

@@ -4,6 +4,7 @@ import { allowFastMath } from "./fast-math.ts";
 import { chooseBufferLayouts, fuseLoops } from "./fuse-loops.ts";
 import { planMemory } from "./memory/plan-memory.ts";
 import { optimizeLoops } from "./optimize-loops.ts";
+import { outlineNests } from "./outline-nests.ts";
 import { scheduleLoops } from "./schedule-loops.ts";
 import { specializeCopies } from "./specialize-copies.ts";
 
@@ -14,6 +15,7 @@ export const optimizePasses: readonly AnyPassDefinition[] = [
   chooseBufferLayouts,
   fuseLoops,
   scheduleLoops,
+  outlineNests,
   allowFastMath,
   approximateMath,
   specializeCopies,

@@ -3,7 +3,7 @@ import { Builder, noteAt, type Operation, SKIP, SymbolTables, Trait, type Value 
 import type { Target } from "../../target/index.ts";
 import { Dependences } from "../analysis/loops/dependence.ts";
 import { LoopNest } from "../analysis/loops/extract.ts";
-import { accessesIn, type Loop, type Node } from "../analysis/loops/nest.ts";
+import { accessesIn, type Loop, loopsIn, type Node } from "../analysis/loops/nest.ts";
 import {
   booleanOption,
   choiceOption,
@@ -16,8 +16,10 @@ import { definePass } from "../framework/pass.ts";
 import { Copy } from "./emit/copy.ts";
 import { buildGuard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
 import { LoopEmitter } from "./emit/loops.ts";
+import { eraseUnreadConstants } from "./emit/memory.ts";
 import { isLargeAndSafe } from "./emit/size-test.ts";
 import { explainNest, remark } from "./explain.ts";
+import { buildNest } from "./outline-nests.ts";
 import { TRANSFORMATIONS, type Transformation } from "./schedule/machine.ts";
 import { planNest } from "./schedule/planner.ts";
 import type { Planning } from "./schedule/planning.ts";
@@ -75,7 +77,14 @@ function replaceNest(
   const condition = skipSmall
     ? isLargeAndSafe(b, root, schedule, emitter.bounds, dataLayout)
     : buildGuard(b, accesses, dataLayout);
-  const results = condition ? scf.buildIf(b, condition, emit, () => b.clone(op).results).results : emit();
+  const asWritten = (): readonly Value[] => b.clone(op).results;
+  // A call in place fails the guard, and LLVM would still put a plain loop on vectors.
+  const isCold = loopsIn(schedule).some(
+    ({ strip, isSerial, copies, lanes }) => strip || isSerial || (copies > 1 && lanes === 1),
+  );
+  const fallback = isCold ? () => buildNest(b, asWritten, true) : asWritten;
+  const build = (): readonly Value[] => (condition ? scf.buildIf(b, condition, emit, fallback).results : emit());
+  const results = op.parentOp?.hasTrait(Trait.IsolatedFromAbove) ? buildNest(b, build) : build();
   for (const result of op.results) result.replaceAllUsesWith(results[result.index]);
   op.erase();
   return emitter.promoting;
@@ -124,5 +133,6 @@ export const scheduleLoops = definePass("schedule-loops", {
     root.walk((op) =>
       (op.info === scf.ForOp || op.info === scf.ParallelOp) && scheduleNest(op, options, symbols) ? SKIP : undefined,
     );
+    if (symbols) eraseUnreadConstants(root);
   },
 });

@@ -1,7 +1,7 @@
 // Every transformation asks here whether it may reorder accesses. Two different memrefs are taken not to overlap, and
 // two different subscripts to name different elements: `emit/guard.ts` proves both, or tests them at run time.
 import { Value } from "../../../ir/index.ts";
-import { isInfeasible } from "../constraints.ts";
+import { type Constraints, isInfeasible } from "../constraints.ts";
 import { Linear } from "../linear.ts";
 import { type Access, accessesIn, countersOf, type Loop, loopsIn } from "./nest.ts";
 
@@ -18,6 +18,9 @@ export function sameIteration(counters: readonly Value[]): Relations {
 
 /** Two accesses that may touch one element, of which at least one writes it. */
 export type Conflict = readonly [first: Access, second: Access];
+
+/** Accesses, and a sum of their counters that tells how far along they are. */
+export type Positioned = readonly [accesses: readonly Access[], position: Linear];
 
 /** Answers questions about the accesses of one nest, and remembers the answers. */
 export class Dependences {
@@ -47,10 +50,14 @@ export class Dependences {
     return answer;
   }
 
-  private areApart(first: Access, second: Access, relations: Relations): boolean {
-    const later = (sum: Linear): Linear =>
-      sum.substitute((variable) => (second.counters.includes(variable) ? this.twin(variable) : undefined));
-    const constraints = [...first.domain, ...second.domain.map(later)];
+  /** `sum` as the second access of a conflict sees it. */
+  private seenBy(second: Access, sum: Linear): Linear {
+    return sum.substitute((variable) => (second.counters.includes(variable) ? this.twin(variable) : undefined));
+  }
+
+  private areApart(first: Access, second: Access, relations: Relations, assumed: Constraints = []): boolean {
+    const later = (sum: Linear): Linear => this.seenBy(second, sum);
+    const constraints = [...first.domain, ...second.domain.map(later), ...assumed];
     const equations = first.subscripts.flatMap((subscript, i) => {
       const other = second.subscripts[i];
       return subscript && other ? [subscript.minus(later(other))] : [];
@@ -72,6 +79,22 @@ export class Dependences {
     return undefined;
   }
 
+  /**
+   * The greatest distance by which the second access of a conflict lies behind the first, each measured by its own position.
+   * It is at least 0, and infinite if it may pass `limit`.
+   */
+  distanceBack([firsts, from]: Positioned, [seconds, to]: Positioned, relations: Relations, limit: number): number {
+    let distance = 0;
+    for (const first of firsts) {
+      for (const second of seconds.filter((each) => this.mayConflict(first, each, relations))) {
+        const behind = from.minus(this.seenBy(second, to));
+        while (!this.areApart(first, second, relations, [behind.minus(distance + 1)]))
+          if (++distance > limit) return Infinity;
+      }
+    }
+    return distance;
+  }
+
   /** A conflict between different iterations of `loop`, or between different tiles, within one iteration of `outer`. */
   carriedBy(loop: Loop, outer: readonly Value[]): Conflict | undefined {
     const scratch = loopsIn([loop]).flatMap(({ buffers = [] }) => buffers);
@@ -81,7 +104,7 @@ export class Dependences {
 
   /** Whether the iterations of `loop` may run in any order, or at once. */
   isParallel(loop: Loop, outer: readonly Value[]): boolean {
-    return loop.carried.length === 0 && !this.carriedBy(loop, outer);
+    return loop.carried.length === 0 && !loop.isSerial && !this.carriedBy(loop, outer);
   }
 
   /**

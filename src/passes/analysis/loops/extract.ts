@@ -19,8 +19,8 @@ import {
   accessesIn,
   boundsOf,
   type Computation,
+  heightOf,
   inputsOf,
-  isLoop,
   type Loop,
   loopsIn,
   type Node,
@@ -81,9 +81,8 @@ export class LoopNest {
     const nest = new LoopNest(op);
     const { root } = nest;
     if (!root) return { op, reason: "its counter is not an index with a constant step, or it is a parallel reduction" };
-    const depth = (loop: Loop): number => 1 + Math.max(0, ...loop.body.filter(isLoop).map(depth));
     return accessesIn([root]).length > LIMITS.accesses ||
-      depth(root) > LIMITS.depth ||
+      heightOf([root]) > LIMITS.depth ||
       loopsIn([root]).length > LIMITS.accesses
       ? tooLarge
       : { nest, root };

@@ -90,6 +90,10 @@ export interface Loop {
   /** Scratch memory for each iteration. It has room for whole vectors, as tables have. */
   readonly buffers?: readonly Value<MemRefType>[];
   readonly tables?: readonly Table[];
+  /** The loop ends at the largest of its upper bounds, not at the smallest. */
+  readonly runsToFurthest?: boolean;
+  /** Its iterations must keep their order, whatever the dependences seem to allow. */
+  readonly isSerial?: boolean;
   readonly isThreaded?: boolean;
 }
 
@@ -98,6 +102,8 @@ export type Node = Loop | Statement;
 export const isLoop = (node: Node): node is Loop => node.kind === "loop";
 export const isLockstep = (loop: Loop): boolean => loop.copies * loop.lanes > 1;
 export const countersOf = (loops: readonly Loop[]): Value[] => loops.map((loop) => loop.counter);
+/** The counters of those loops that are not over tiles. */
+export const realCounters = (loops: readonly Loop[]): Value[] => countersOf(loops.filter((loop) => !loop.tileOf));
 
 /** The number of iterations of a loop that counts in ones between constants. */
 export function extentOf({ lower, upper, step }: Loop): number | undefined {
@@ -108,6 +114,11 @@ export function extentOf({ lower, upper, step }: Loop): number | undefined {
 /** The loops among `nodes` and inside them, outermost first. */
 export function loopsIn(nodes: readonly Node[]): Loop[] {
   return nodes.filter(isLoop).flatMap((loop) => [loop, ...loopsIn(loop.body)]);
+}
+
+/** How deeply the loops among `nodes` are nested. */
+export function heightOf(nodes: readonly Node[]): number {
+  return Math.max(0, ...nodes.filter(isLoop).map((loop) => 1 + heightOf(loop.body)));
 }
 
 /** The steps of all statements among `nodes` and inside them, in order. */

@@ -28,13 +28,13 @@ export class BoundsEmitter {
     return conditions.reduce((lhs, rhs) => this.b.folded(arith.AndIOp, { lhs, rhs }));
   }
 
-  /** The largest of the lower bounds, and the smallest of the upper ones. */
-  range({ lower, upper }: Pick<Loop, "lower" | "upper">, copy: Copy): Range {
+  /** Where a loop starts and ends. */
+  range({ lower, upper, runsToFurthest }: Loop, copy: Copy): Range {
     const { b, statements } = this;
     const [lows, highs] = [lower, upper].map((bounds) => bounds.map((bound) => statements.index(bound, copy)));
     return [
       lows.reduce((lhs, rhs) => b.folded(arith.MaxSIOp, { lhs, rhs })),
-      highs.reduce((lhs, rhs) => b.folded(arith.MinSIOp, { lhs, rhs })),
+      highs.reduce((lhs, rhs) => b.folded(runsToFurthest ? arith.MaxSIOp : arith.MinSIOp, { lhs, rhs })),
     ];
   }
 

@@ -5,10 +5,13 @@ import {
   DenseElementsAttr,
   InsertionPoint,
   type MemRefType,
+  type Operation,
   TensorType,
   type Value,
 } from "../../../ir/index.ts";
+import { symbolsNamedBy } from "../../analysis/calls.ts";
 import type { Table } from "../../analysis/loops/nest.ts";
+import { eraseDeadOps } from "../../framework/rewrite/erase-dead.ts";
 import type { Planning } from "../schedule/planning.ts";
 
 /** No vector then crosses a cache line. */
@@ -44,4 +47,21 @@ export function tableMemory(b: Builder, { buffer: { type }, bytes }: Table, { ne
   };
   table.add(b.at(InsertionPoint.atStart(table.op.regions[0].entry), () => b.create(memref.GlobalOp, parts)).op);
   return b.value(memref.GetGlobalOp, { name, result: type });
+}
+
+/** Erases the private constants of a module that nothing reads, as happens to one that has been packed. */
+export function eraseUnreadConstants(module: Operation): void {
+  const isAddress = (op: Operation): boolean =>
+    op.info === memref.GetGlobalOp || memref.ViewLike.isImplementedBy(op.info);
+  const addresses: Operation[] = [];
+  module.walk((op) => void (isAddress(op) && addresses.push(op)));
+  eraseDeadOps(addresses, isAddress);
+  const named = new Set<string>();
+  module.walk((op) => {
+    for (const { path } of symbolsNamedBy(op)) named.add(path[0]);
+  });
+  for (const op of module.regions[0].entry.ops) {
+    const global = memref.GlobalOp.match(op);
+    if (global?.constant && global.sym_visibility === "private" && !named.has(global.sym_name)) op.erase();
+  }
 }

@@ -6,6 +6,7 @@ import * as scf from "../../../dialects/scf/index.ts";
 import { AffineMap, DYNAMIC, InsertionPoint, MemRefType, productOf, Rewriter, type Value } from "../../../ir/index.ts";
 import { buildIteration } from "../../expand/linalg/to-loops.ts";
 import { inScope, scratchMemory } from "../emit/memory.ts";
+import { buildNest } from "../outline-nests.ts";
 import { regroupableKind } from "../regrouping.ts";
 import { type Group, type Member, ownLoops } from "./groups.ts";
 import { type Extent, isCounter, movesWith, type Stage, strideAlong } from "./stage.ts";
@@ -169,8 +170,9 @@ class GroupEmitter {
       }
     };
     const ranges = order.map((loop) => this.rangeOf(stage.extents[loop]));
-    if (rows.length > 0 && ranges.length > 0)
-      scf.buildParallel(b, ranges, (counters) => inScope(b, () => body(counters)));
+    // With rows on the stack, the loop optimiser sees only the loops inside, so the nest is marked as one here.
+    const overRows = (): void => void scf.buildParallel(b, ranges, (counters) => inScope(b, () => body(counters)));
+    if (rows.length > 0 && ranges.length > 0) buildNest(b, overRows);
     else scf.buildLoopNest(b, ranges, body);
   }
 }

@@ -14,6 +14,7 @@ import {
 import { sizeOf, type Target } from "../../../target/index.ts";
 import { areDisjoint, storageOf, ViewChains } from "../../analysis/alias.ts";
 import { remark } from "../explain.ts";
+import { fillOnlyBorder } from "./borders.ts";
 import { iterationsOf, movesWith, type Operand, type Stage, stageOf, strideAlong } from "./stage.ts";
 
 /** What an input adds to the time of a loop on vectors, as a share of it. */
@@ -149,6 +150,7 @@ function runsAlongRows({ op }: ViewOf<typeof memref.CopyOp>): boolean {
 
 /** Lays out the temporary buffers of the structured ops inside `root`. */
 export function chooseLayouts(root: Operation, target: Target, explain: boolean): void {
+  root.walkPostOrder((op) => fillOnlyBorder(op, target));
   const users: Operation[] = [];
   root.walk((op) => void ((op.info === memref.CopyOp || linalg.Structured.isImplementedBy(op.info)) && users.push(op)));
   const chooser = new LayoutChooser(target, explain);

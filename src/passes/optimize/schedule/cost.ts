@@ -9,11 +9,11 @@ import {
   type Access,
   accessesIn,
   type Computation,
-  countersOf,
   inputsOf,
   isLoop,
   type Loop,
   type Node,
+  realCounters,
   sameElement,
   stepsIn,
   variesWith,
@@ -26,6 +26,8 @@ const CYCLES = {
   loopEntry: 10,
   /** LLVM's own vector loops test for overlap first, and end in a scalar loop. */
   checkedLoopEntry: 50,
+  /** To find out whether a loop of one iteration at most has it. */
+  clipping: 3,
   iteration: 0.5,
   load: 0.5,
   store: 1,
@@ -105,7 +107,12 @@ export class CostModel {
       this.asWritten && loop.lanes > 1
         ? CYCLES.checkedLoopEntry
         : CYCLES.loopEntry * Math.min(1, (rounds(loop) - 1) / 8);
-    return entry + rounds(loop) * (Math.max(issue + CYCLES.iteration, latency) + traffic + this.of(loop.body, path));
+    const clipping = loop.trips === 1 && loop.lower.length > 1 ? CYCLES.clipping : 0;
+    return (
+      entry +
+      clipping +
+      rounds(loop) * (Math.max(issue + CYCLES.iteration, latency) + traffic + this.of(loop.body, path))
+    );
   }
 
   private sharesLines(a: Access, b: Access): boolean {
@@ -176,7 +183,7 @@ export class CostModel {
 
   /** The longest chain of ops that each iteration must wait for from the one before. */
   private recurrence(loop: Loop, outer: readonly Loop[], steps: readonly (Access | Computation)[]): number {
-    if (this.dependences.isParallel(loop, countersOf(outer.filter((each) => !each.tileOf)))) return 0;
+    if (this.dependences.isParallel(loop, realCounters(outer))) return 0;
     const stores = steps.filter((step): step is Access => step.kind === "store");
     const ready = new Map<Value, number>(loop.carried.map(({ argument }) => [argument, 0]));
     for (const step of steps) {

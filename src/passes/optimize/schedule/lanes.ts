@@ -1,3 +1,5 @@
+import * as arith from "../../../dialects/arith/index.ts";
+import * as memref from "../../../dialects/memref/index.ts";
 import {
   DYNAMIC,
   FloatType,
@@ -66,6 +68,12 @@ function hasLanes(type: Type): type is ScalarType {
   );
 }
 
+/** Whether `value` is a float of 16 bits from memory that is used only as a wider one, which is exact on vectors too. */
+function isOnlyWidened({ type, definingOp, users }: Value): boolean {
+  const isHalf = type instanceof FloatType && type.width === 16;
+  return isHalf && definingOp?.info === memref.LoadOp && users.every(({ info }) => info === arith.ExtFOp);
+}
+
 /** The ops of `loop` that may have to run on vectors: its computations, and whatever it computes from its counters. */
 function laneOps(loop: Loop, nest: LoopNest): Set<Operation> {
   const ops = new Set(stepsIn([loop]).flatMap(({ kind, op }) => (kind === "computation" ? op : [])));
@@ -94,7 +102,7 @@ export function whyNotOnVectors(loop: Loop, nest: LoopNest): string | undefined 
     ...inner.flatMap((each) => each.carried.map(({ argument }) => argument)),
     ...ops.flatMap((op) => [...op.operands, ...op.results]),
   ];
-  const odd = values.find(({ type }) => !hasLanes(type));
+  const odd = values.find((value) => !hasLanes(value.type) && !isOnlyWidened(value));
   return odd && `it computes on ${odd.type}`;
 }
 

@@ -21,6 +21,7 @@ export const TRANSFORMATIONS = [
   "distribute",
   "interchange",
   "tile",
+  "skew",
   "unroll-and-jam",
   "vectorize",
   "pack",

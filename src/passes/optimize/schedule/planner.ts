@@ -1,16 +1,18 @@
 import * as scf from "../../../dialects/scf/index.ts";
-import { IntegerType, type Value } from "../../../ir/index.ts";
+import { IntegerType, LoopLike, type Value } from "../../../ir/index.ts";
 import {
   accessesIn,
   boundsMention,
-  countersOf,
+  heightOf,
   isLockstep,
   isLoop,
   type Loop,
   loopsIn,
   type Node,
+  realCounters,
   variesWith,
 } from "../../analysis/loops/nest.ts";
+import { needsGuard } from "../emit/guard.ts";
 import { bandAt } from "./band.ts";
 import { naturalContraction } from "./contraction.ts";
 import { CostModel } from "./cost.ts";
@@ -20,22 +22,19 @@ import { NARROW_VECTOR_SIZE, withNarrowVectors } from "./machine.ts";
 import { Band, type Planning } from "./planning.ts";
 import { withTotalsInLanes } from "./reductions.ts";
 import { arrangements } from "./register-tiles.ts";
+import { timeTiles, wavefront } from "./skew.ts";
 import { splitAtPivot, splitOffTriangles } from "./split.ts";
+import { isThreaded, onThreads } from "./threads.ts";
 import { liveRegisters } from "./tile-shape.ts";
 import { onVectors, streaming } from "./vectors.ts";
 
 /** A schedule must promise to be this much faster than a simpler one, because the cost model can be wrong. */
 const MARGIN = 1.1;
-/** Nests that take fewer cycles are left as they are; and loops, on one thread. */
+/** Nests that take fewer cycles are left as they are. */
 const LEAST_WORK = 2000;
-const LEAST_THREADED_WORK = 100_000;
 /** Wide vectors slow the clock for everything, which does not pay where this share of the time goes to scalar loops. */
 const MOSTLY_SCALAR = 0.4;
 const TRIANGLE_SIZES = [8, 32];
-
-const realCounters = (path: readonly Loop[]): Value[] => countersOf(path.filter((loop) => !loop.tileOf));
-const height = (nodes: readonly Node[]): number =>
-  Math.max(0, ...nodes.filter(isLoop).map((loop) => 1 + height(loop.body)));
 
 function statementsIn(nodes: readonly Node[]): Node[] {
   return nodes.flatMap((node) => (isLoop(node) ? statementsIn(node.body) : [node]));
@@ -60,7 +59,8 @@ class Planner {
   plan(loop: Loop, path: readonly Loop[], mayDistribute = true): Node[] {
     const band = path.some(isLockstep) ? [] : bandAt(loop);
     const natural = band.length > 0 && naturalContraction(new Band(this.planning, band, realCounters(path)));
-    if (natural) return [natural];
+    const plain = natural || (band.length > 0 && this.overTime(loop, path));
+    if (plain) return [plain];
     let best: Node[] = [this.planBody(loop, path, mayDistribute)];
     let least = this.costs.of(best, path);
     for (const candidate of this.candidates(loop, path, mayDistribute)) {
@@ -68,6 +68,17 @@ class Planner {
       if (cost * MARGIN < least) [best, least] = [candidate, cost];
     }
     return best;
+  }
+
+  /** Tiles over time, unless each step is large enough for threads, which gain more. */
+  private overTime(loop: Loop, path: readonly Loop[]): Loop | undefined {
+    const { planning } = this;
+    const { allowed } = planning;
+    if (!allowed.has("skew") || path.some(({ isSerial }) => isSerial)) return undefined;
+    if (allowed.has("parallelize") && heightOf(loop.body) > 1) return undefined;
+    return timeTiles(loop, realCounters(path), planning, (within, around) =>
+      this.planBody(within, [...path, ...around], false),
+    );
   }
 
   /** Other schedules than the one that leaves `loop` as it is, simplest first. */
@@ -78,11 +89,13 @@ class Planner {
     if (totalling) yield [totalling];
     // Inside a jammed loop, only the innermost loops change: anything else would have to be proved against the jam.
     if (path.some(isLockstep)) {
-      if (height(loop.body) === 0) yield* this.vectorized(loop, outer);
+      if (heightOf(loop.body) === 0) yield* this.vectorized(loop, outer);
       return;
     }
     yield* this.vectorized(loop, outer);
     yield* this.jammed(loop, path);
+    const skewed = allowed.has("skew") && wavefront(loop, outer, this.planning);
+    if (skewed) yield [skewed];
     const band = bandAt(loop);
     if (band.length > 1) for (const arranged of arrangements(new Band(this.planning, band, outer))) yield [arranged];
     if (!mayDistribute || !allowed.has("distribute")) return;
@@ -107,13 +120,13 @@ class Planner {
     )
       return;
     const { body } = loop;
-    if (height(body) === 0) yield [streaming(loop, body, machine)];
+    if (heightOf(body) === 0) yield [streaming(loop, body, machine)];
     else for (const vectors of [1, 2, 8 / liveRegisters(body)]) yield [onVectors(loop, body, machine, vectors)];
   }
 
   private *jammed(loop: Loop, path: readonly Loop[]): Iterable<Node[]> {
     const { allowed, dependences } = this.planning;
-    if (!allowed.has("unroll-and-jam") || loop.step !== 1 || height(loop.body) !== 1) return;
+    if (!allowed.has("unroll-and-jam") || loop.step !== 1 || heightOf(loop.body) !== 1) return;
     if (loopsIn(loop.body).some((inner) => boundsMention(inner, [loop.counter]) || storesWithGaps(inner))) return;
     if (
       !dependences.mayInterleave(
@@ -127,16 +140,6 @@ class Planner {
       if (copies <= loop.trips && copies * liveRegisters(loop.body) <= 16)
         yield [this.planBody({ ...loop, copies }, path, false)];
     }
-  }
-
-  /** Spreads the outermost loops that allow it, and that are worth it, over threads. */
-  threaded(nodes: readonly Node[], path: readonly Loop[]): Node[] {
-    return nodes.map((node) => {
-      if (!isLoop(node) || this.costs.of([node], path) < LEAST_THREADED_WORK) return node;
-      const isParallel = this.planning.dependences.isParallel(node, realCounters(path));
-      if (isParallel && !node.strip && node.trips >= 2 * node.copies * node.lanes) return { ...node, isThreaded: true };
-      return isLockstep(node) || node.buffers ? node : { ...node, body: this.threaded(node.body, [...path, node]) };
-    });
   }
 }
 
@@ -153,7 +156,7 @@ function asLLVMWouldVectorize(loop: Loop, outer: readonly Value[], planning: Pla
     isLoop(node) ? asLLVMWouldVectorize(node, [...outer, loop.counter], planning) : node,
   );
   const isSimple =
-    height(body) === 0 && accessesIn(body).every((access) => spreadOf(access, loop.counter) !== "scattered");
+    heightOf(body) === 0 && accessesIn(body).every((access) => spreadOf(access, loop.counter) !== "scattered");
   const mayVectorize = isSimple && (isIntegerReduction(loop) || planning.dependences.isParallel(loop, outer));
   if (!mayVectorize || !planning.allowed.has("vectorize")) return { ...loop, body };
   return streaming(loop, body, withNarrowVectors(planning.machine));
@@ -181,12 +184,18 @@ function planSerially(root: Loop, planning: Planning): Node[] {
 export function planNest(root: Loop, planning: Planning): Node[] | string {
   const { machine, dependences, allowed } = planning;
   const before = new CostModel(machine, dependences, true).of([asLLVMWouldVectorize(root, [], planning)], []);
-  if (before < LEAST_WORK) return "it does too little work";
+  // Inside another loop, a small nest adds up; and without a guard it costs nothing to enter.
+  const isFreeAndRepeated =
+    root.source.findAncestor(({ info }) => LoopLike.isImplementedBy(info)) && !needsGuard(accessesIn([root]));
+  if (before < (isFreeAndRepeated ? LEAST_WORK / 50 : LEAST_WORK)) return "it does too little work";
   const serial = planSerially(root, planning);
-  const schedule = allowed.has("parallelize") ? new Planner(planning).threaded(serial, []) : serial;
-  const isThreaded = loopsIn(schedule).some((loop) => loop.isThreaded);
-  if (!isThreaded && allowed.has("parallelize") && root.source.info === scf.ParallelOp)
-    return "it is better off on threads";
-  const isFaster = new CostModel(machine, dependences).of(serial, []) * MARGIN < before;
-  return isThreaded || isFaster ? schedule : "nothing that is allowed would make it faster";
+  // The cost model does not see what stays in the cache from one step of time to the next.
+  const isFaster =
+    loopsIn(serial).some(({ isSerial }) => isSerial) ||
+    new CostModel(machine, dependences).of(serial, []) * MARGIN < before;
+  const best = isFaster ? serial : [root];
+  const schedule = allowed.has("parallelize") ? onThreads(best, [], planning) : best;
+  if (isThreaded(schedule)) return schedule;
+  if (allowed.has("parallelize") && root.source.info === scf.ParallelOp) return "it is better off on threads";
+  return isFaster ? schedule : "nothing that is allowed would make it faster";
 }

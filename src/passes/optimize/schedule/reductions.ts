@@ -1,6 +1,6 @@
 // An innermost loop that adds up floats can keep a total in each lane, and combine the lanes at its end.
 import * as arith from "../../../dialects/arith/index.ts";
-import type { Value } from "../../../ir/index.ts";
+import type { Operation, Value } from "../../../ir/index.ts";
 import { sameIteration } from "../../analysis/loops/dependence.ts";
 import {
   accessesIn,
@@ -21,25 +21,27 @@ import { onVectors } from "./vectors.ts";
 /** So many totals at a time hide the latency of an addition. */
 const TOTALS_IN_FLIGHT = 4;
 
+type KindOf = (combiner: Operation) => arith.ReductionKind | undefined;
+
 /** How `next` follows from `previous`, if nothing else sees either. LLVM regroups integers by itself. */
-function stepKind(previous: Value, next: Value): arith.ReductionKind | undefined {
+function stepKind(previous: Value, next: Value, kindOf: KindOf): arith.ReductionKind | undefined {
   const combiner = next.definingOp;
-  const kind = combiner && regroupableKind(combiner);
+  const kind = combiner && kindOf(combiner);
   const isPrivate = previous.hasOneUse && next.hasOneUse && previous.users[0] === combiner;
   return kind && isPrivate && arith.isFloatKind(kind) ? kind : undefined;
 }
 
 /** What `loop` adds up, if nothing else ties its iterations together. */
-function totalsOf(loop: Loop, path: readonly Loop[], { dependences }: Planning): Total[] | undefined {
+function totalsOf(loop: Loop, path: readonly Loop[], { dependences }: Planning, kindOf: KindOf): Total[] | undefined {
   const accesses = accessesIn([loop]);
   const stores = accesses.filter((access) => access.kind === "store" && !variesWith(access, [loop.counter]));
   const { elements } = findPromotion(loop, path, dependences);
   const groups = stores.map((store) => elements.find((group) => group.length === 2 && group[1] === store) ?? []);
   const totals: Partial<Total>[] = [
-    ...loop.carried.map((holder) => ({ holder, kind: stepKind(holder.argument, holder.next) })),
+    ...loop.carried.map((holder) => ({ holder, kind: stepKind(holder.argument, holder.next, kindOf) })),
     ...groups.map(([load, holder]) => ({
       holder,
-      kind: load?.kind === "load" ? stepKind(load.value, holder.value) : undefined,
+      kind: load?.kind === "load" ? stepKind(load.value, holder.value, kindOf) : undefined,
     })),
   ];
   const others = accesses.filter((access) => !groups.flat().includes(access));
@@ -48,13 +50,19 @@ function totalsOf(loop: Loop, path: readonly Loop[], { dependences }: Planning):
   return totals.every((total): total is Total => total.kind !== undefined) ? totals : undefined;
 }
 
+/** Whether `loop` only adds up floats, but in an order that must be kept. */
+export function hasOrderedTotals(loop: Loop, path: readonly Loop[], planning: Planning): boolean {
+  const totals = totalsOf(loop, path, planning, ({ info }) => arith.reductionKindOf(info));
+  return totals !== undefined && !totalsOf(loop, path, planning, regroupableKind);
+}
+
 /** `loop`, inside the loops `path`, with its totals in the lanes of vectors, if they may be regrouped. */
 export function withTotalsInLanes(loop: Loop, path: readonly Loop[], planning: Planning): Loop | undefined {
   const { allowed, machine, nest } = planning;
   if (!allowed.has("vectorize") || !allowed.has("promote") || loop.step !== 1 || loop.body.some(isLoop))
     return undefined;
   if (accessesIn([loop]).some((access) => spreadOf(access, loop.counter) === "scattered")) return undefined;
-  const totals = totalsOf(loop, path, planning);
+  const totals = totalsOf(loop, path, planning, regroupableKind);
   if (!totals) return undefined;
   const body = loop.body.map((node): Node => {
     return isLoop(node)

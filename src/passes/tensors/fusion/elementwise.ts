@@ -141,6 +141,13 @@ function unshareDestinations(op: Operation): void {
   }
 }
 
+/** A query of a result's size would keep the result alive, though its destination has the same size. */
+function askDestinationForSize(op: Operation): void {
+  const source = op.info === tensor.DimOp ? op.firstOperand : undefined;
+  const destination = source && producerOf(source.value)?.outputs[0];
+  if (destination) source.set(destination);
+}
+
 /** The ops inside `root` that give tensors, in order. */
 export function tensorOpsIn(root: Operation): Operation[] {
   const ops: Operation[] = [];
@@ -150,6 +157,7 @@ export function tensorOpsIn(root: Operation): Operation[] {
 
 /** Goes from the last op to the first, and erases those that fusion has left unused on its way. */
 function fuseElementwise(root: Operation): void {
+  root.walk(askDestinationForSize);
   for (const op of tensorOpsIn(root).reverse()) {
     if (op.block && isTriviallyDead(op)) op.erase();
     if (!op.block || !onTensors(op)) continue;

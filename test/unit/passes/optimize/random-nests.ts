@@ -24,6 +24,7 @@ class NestWriter {
   next = 0;
 
   constructor(seed) {
+    this.seed = seed;
     this.random = randomIntegers(seed);
     this.element = this.pick(["i32", "i32", "f32", "f64"]);
     this.isStrided = this.random(4) === 0;
@@ -136,11 +137,66 @@ class NestWriter {
   }
 }
 
+const AIMED = [
+  /** A product of matrices, with its loops in any order and its operands any way round. */
+  function contraction(writer) {
+    const counters = ["%i", "%j", "%k"];
+    const order = [0, 1, 2].map((n) => counters[(n + writer.seed) % 3]);
+    const isTriangular = writer.random(4) === 0;
+    for (const [depth, counter] of order.entries()) {
+      const high = isTriangular && depth === 1 ? `${order[0].slice(1)} + 1` : writer.pick(["n", "m", "n floordiv 2"]);
+      const bounds = [writer.pick(["0", "0", "1"]), high].map((bound) => writer.index(bound, order.slice(0, depth)));
+      writer.lines.push(`scf.for ${counter} = ${bounds[0]} to ${bounds[1]} step %c1 {`);
+    }
+    const at = (name, pair) => `%${name}[${writer.random(3) ? pair : pair.toReversed()}] : ${writer.types[2]}`;
+    const [add, , multiply] = OPS[writer.element];
+    const target = at("C", ["%i", "%j"]);
+    const [a, b, c] = [at("A", ["%i", "%k"]), at("B", ["%k", "%j"]), target].map((place) =>
+      writer.define(`memref.load ${place}`),
+    );
+    writer.lines.push(`memref.store ${writer.combine(c, writer.combine(a, b, multiply), add)}, ${target}`, "}}}");
+  },
+
+  /** Sweeps that are repeated, each of which writes one array from the neighbours in another, or in itself. */
+  function stencil(writer) {
+    const isInPlace = writer.seed % 3 === 0;
+    const counters = ["%i", "%j"].slice(isInPlace ? 0 : writer.random(2));
+    const arrays = counters.length === 1 ? ["x", "y"] : ["A", "B", "C"];
+    const [add, , multiply] = OPS[writer.element];
+    writer.lines.push(
+      `scf.for %t = %c1 to ${writer.index(counters.length === 1 ? "m" : "m floordiv 4", [])} step %c1 {`,
+    );
+    for (let sweep = 0; sweep < 2 + (writer.seed % 2); sweep++) {
+      const [target, source] = [sweep, sweep + Number(!isInPlace)].map((n) => arrays[n % arrays.length]);
+      const isEdge = counters.length === 2 && !isInPlace && sweep === 0 && writer.random(3) === 0;
+      const loops = counters.slice(Number(isEdge));
+      for (const counter of loops)
+        writer.lines.push(
+          `scf.for ${counter} = ${writer.pick(["%c1", "%c2"])} to ${writer.pick(["%n", "%n", "%m"])} step %c1 {`,
+        );
+      const at = (name, offsets) => {
+        const subscript = (counter, d) => `${loops.includes(counter) ? counter.slice(1) : 1} + ${offsets[d]}`;
+        return `%${name}[${counters.map((counter, d) => writer.index(subscript(counter, d), loops))}] : ${writer.types[counters.length]}`;
+      };
+      const near = () => counters.map(() => writer.random(4) - 1);
+      const neighbours = isInPlace ? [[0, -1], [-1, 0], near()] : [near(), near(), near()];
+      const terms = neighbours.map((offsets) => writer.define(`memref.load ${at(source, offsets)}`));
+      let sum = terms.reduce((total, term) => writer.combine(total, term, add));
+      // A long recurrence is worth a wavefront.
+      for (let ops = isInPlace ? 9 : 4; ops > 0; ops--) sum = writer.combine(sum, "%factor", multiply);
+      writer.lines.push(`memref.store ${sum}, ${at(target, [0, 0])}`, "}".repeat(loops.length));
+    }
+    writer.lines.push("}");
+  },
+];
+
 /** The function `@nestSEED(n, m, A, B, C, x, y)`, over three matrices and two vectors. */
 export function randomNest(seed) {
   const writer = new NestWriter(seed);
   const { element, isStrided, types } = writer;
-  writer.loop([], [], writer.pick([1, 2, 2, 3, 3, 3]));
+  const aimed = AIMED.at(seed % 5);
+  if (aimed) aimed(writer);
+  else writer.loop([], [], writer.pick([1, 2, 2, 3, 3, 3]));
   const text = `func.func @nest${seed}(%n: index, %m: index, %A: ${types[2]}, %B: ${types[2]}, %C: ${types[2]}, %x: ${types[1]}, %y: ${types[1]}) -> ${element} {
     %c1 = arith.constant 1 : index
     %c2 = arith.constant 2 : index

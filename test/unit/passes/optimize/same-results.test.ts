@@ -65,18 +65,26 @@ async function compare(nests, optimized) {
 }
 
 const MACHINES = [
-  { vectorSize: 16, vectorRegisters: 16, l1Size: 512 },
-  { vectorSize: 32, vectorRegisters: 16, l1Size: 2048 },
+  { vectorSize: 16, vectorRegisters: 16, l1Size: 512, l2Size: 1 << 20 },
+  { vectorSize: 32, vectorRegisters: 16, l1Size: 2048, l2Size: 4096 },
   { vectorSize: 64, vectorRegisters: 32 },
 ];
+
+const remarks = [];
+const onDiagnostic = ({ message }) => remarks.push(message);
 
 for (let start = FIRST; start < END; start += 20) {
   const nests = Array.from({ length: 20 }, (_, i) => randomNest(start + i));
 
   test(`optimize-loops and thread-loops change no result of the random nests from ${start}`, async () => {
-    const module = parseModule(new Context({ dialects: standardDialects }), nests.map(({ text }) => text).join("\n"));
+    const module = parseModule(
+      new Context({ dialects: standardDialects, onDiagnostic }),
+      nests.map(({ text }) => text).join("\n"),
+    );
     const machine = MACHINES[(start / 20) % MACHINES.length];
-    new PassManager().add(optimizeLoops({ ...machine, skipSmall: false })).run(module);
+    new PassManager()
+      .add(optimizeLoops({ ...machine, skipSmall: false, threads: start % 60 > 0, explain: true }))
+      .run(module);
     new PassManager().add(threadLoops({ threads: 2 + ((start / 20) % 3), leastWork: 0 })).run(module);
     await compare(nests, await compile(module, { optLevel: 0 }));
   });
@@ -86,3 +94,19 @@ for (let start = FIRST; start < END; start += 20) {
     await compare(few, await compile(few.map(({ text }) => text).join("\n"), { optLevel: 3 }));
   });
 }
+
+test("the random nests reach each transformation", () => {
+  for (const action of [
+    /split into/,
+    /interchanged/,
+    /operand packed/,
+    /jammed/,
+    /skewed, tiled by 8/,
+    /skewed, tiled by (?!8)/,
+    /threads/,
+  ])
+    assert.ok(
+      remarks.some((remark) => action.test(remark)),
+      String(action),
+    );
+});
