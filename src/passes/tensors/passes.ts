@@ -2,7 +2,7 @@
 import * as bufferization from "../../dialects/bufferization/index.ts";
 import * as func from "../../dialects/func/index.ts";
 import * as tensor from "../../dialects/tensor/index.ts";
-import { Callable, FunctionType, isTensorType, type Operation, rewritePattern, type Type } from "../../ir/index.ts";
+import { rewritePattern } from "../../ir/index.ts";
 import { expandTensorOps } from "../expand/tensor/compound.ts";
 import type { PassOption } from "../framework/options.ts";
 import { booleanOption, choiceOption, IGNORED, integerOption, listOption, stringOption } from "../framework/options.ts";
@@ -12,6 +12,7 @@ import { bufferize } from "./bufferize.ts";
 import { claimUserBuffers, deallocateBuffers } from "./deallocation/index.ts";
 import { eliminateEmptyTensors as eliminate, separateDestinations } from "./empty-tensors.ts";
 import { anyLayoutType, rowMajorType } from "./rewrite/layouts.ts";
+import { hasTensors, refuseSparseTensors } from "./tensor-types.ts";
 import { lowerBufferOps } from "./to-memref.ts";
 
 /** A cache line, and the widest vector. */
@@ -53,6 +54,7 @@ export const oneShotBufferize = definePass("one-shot-bufferize", {
       areStrided: layout !== "identity-layout-map",
       areInferred: layout === "infer-layout-map",
     };
+    refuseSparseTensors(module);
     expandTensorOps(module);
     separateDestinations(module);
     bufferize(module, {
@@ -93,22 +95,6 @@ export const convertBufferizationToMemRef = definePass("convert-bufferization-to
   run: (root) => lowerBufferOps(root, ALIGNMENT),
 });
 
-function holdsTensor(type: Type): boolean {
-  return type instanceof FunctionType ? [...type.inputs, ...type.results].some(holdsTensor) : isTensorType(type);
-}
-
-/** Whether there is anything for `tensors-to-buffers` to do. Any tensor is a function's argument, or comes from a result. */
-export function hasTensors(module: Operation): boolean {
-  let isFound = false;
-  module.walk((op) => {
-    const signature = op.regions.length > 0 ? Callable.of(op)?.signature : undefined;
-    isFound ||= op.info.dialect === bufferization.dialect;
-    if (signature) isFound ||= signature.inputs.some(holdsTensor) || signature.results.some(holdsTensor);
-    for (let i = 0; i < op.resultCount; i++) isFound ||= holdsTensor(op.result(i).type);
-  });
-  return isFound;
-}
-
 export const tensorsToBuffers = definePass("tensors-to-buffers", {
   summary: "Turns all tensors into buffers, in place wherever it can, and frees the buffers that it makes.",
   anchor: "builtin.module",
@@ -116,6 +102,7 @@ export const tensorsToBuffers = definePass("tensors-to-buffers", {
   run(module, options) {
     if (!hasTensors(module)) return;
     claimUserBuffers().run(module);
+    refuseSparseTensors(module);
     expandTensorOps(module);
     eliminateEmptyTensors().run(module);
     bufferize(module, {

@@ -1,7 +1,16 @@
 // Decides, op by op, which writes happen in place. An operand is copied only if its write could be seen.
 
 import type { Value } from "../../../ir/index.ts";
-import { type Block, CompileError, noteAt, type Operation, opError, type Region, type Use } from "../../../ir/index.ts";
+import {
+  type Block,
+  CompileError,
+  noteAt,
+  type Operation,
+  opError,
+  type Region,
+  Trait,
+  type Use,
+} from "../../../ir/index.ts";
 import type { ResultOrigin } from "../bufferizable.ts";
 import { Joins } from "./joins.ts";
 import { Occupancy } from "./occupancy.ts";
@@ -71,6 +80,7 @@ export class BodyAnalysis {
       else if (carried.length > 0 && !carried[0].block?.isEntry) this.decideBranch(use, carried[0], handedOver);
       else if (writes || carried.some((receiver) => uses.mayBeWritten(receiver)))
         occupancy.claim(use, this.obstacleTo(use, occupancy.placesOf(use)));
+      else if (carried.length === 0) this.decideAlternative(use);
 
       if (argument && writes) occupancy.house(argument, occupancy.schedule.positionOf(op) + 1, false);
       else if (argument) occupancy.settle(argument, occupancy.placesOf(use));
@@ -80,6 +90,21 @@ export class BodyAnalysis {
 
   private obstacleTo(use: Use, target: Places): Obstacle | undefined {
     return this.copiesBeforeEveryWrite ? ASKED_FOR : this.occupancy.obstacleTo(use, target);
+  }
+
+  /**
+   * Where paths meet in a tensor that will be written, one that brings a read-only buffer copies it. Otherwise the write
+   * would have to copy on every path, and so would each of a row of conditional updates.
+   */
+  private decideAlternative(use: Use): void {
+    const { occupancy, uses } = this;
+    const [receiver, ...others] = uses.receiversOf(use);
+    if (!receiver || others.length > 0 || !use.owner.hasTrait(Trait.Terminator)) return;
+    if (uses.sourcesOf(receiver).length < 2 || !uses.mayBeWritten(receiver)) return;
+    const { schedule } = occupancy;
+    const leavesLoop = schedule.loopStartOf(use.owner.block) !== schedule.loopStartOf(receiver.block);
+    const lock = leavesLoop ? undefined : occupancy.lockOn(use);
+    if (lock) occupancy.copy(use, lock);
   }
 
   private decideInsertion(dest: Use, source: Use): void {

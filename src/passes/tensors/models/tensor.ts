@@ -77,7 +77,10 @@ Bufferizable.implement(tensor.CastOp, (cast) => ({
     const source = [cast.source, withoutCasts(cast.source)].find(fitting);
     const type =
       source && to instanceof TensorType ? source.type.with({ shape: to.shape }) : anyLayoutType(to, memorySpace);
-    b.replace(cast, memref.castTo(b, source ?? cast.source, type));
+    // Chains of casts are cut short, since many ops look through them.
+    const origin = b.buffer(withoutCasts(cast.source));
+    const isDirect = origin.type === type || memref.canCast(origin.type, type);
+    b.replace(cast, memref.castTo(b, isDirect ? origin : cast.source, type));
   },
 }));
 
