@@ -29,8 +29,9 @@ async function best(work) {
 }
 
 const speeds = [];
-for (const name of names.length > 0 ? names : Object.keys(nets)) {
-  const { mlir, onnx, shape } = nets[name]();
+for (const [name, build] of Object.entries(nets)) {
+  if (names.length > 0 && !names.includes(name)) continue;
+  const { mlir, onnx, shape } = build();
   // Its threads would otherwise spin on the cores while ours run.
   const extra = { session: { force_spinning_stop: "1" } };
   const session = await InferenceSession.create(onnx, { intraOpNumThreads: threads, extra });
