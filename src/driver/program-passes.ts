@@ -15,6 +15,7 @@ import { promoteScalars } from "../passes/simplify/promote-scalars.ts";
 import { evaluateConstants } from "../passes/tensors/constants/evaluate.ts";
 import { linalgFuseElementwiseOps } from "../passes/tensors/fusion/elementwise.ts";
 import { tensorsToBuffers } from "../passes/tensors/passes.ts";
+import { refuseSparseTensors } from "../passes/tensors/tensor-types.ts";
 import { expandDialects } from "../passes/to-llvm/dialect-interface.ts";
 import { threadLoops } from "../passes/to-llvm/threads/thread-loops.ts";
 import type { Target } from "../target/index.ts";
@@ -64,6 +65,7 @@ export function passesBeforeLowering(options: ProgramPassOptions, target: Target
   const [optimizes, isGuarded] = [optLevel >= 2, options.guardShapes && !checked];
   return [
     stage("expand-dialects", expandDialects),
+    stage("refuse-sparse-tensors", refuseSparseTensors),
     stage("expand-tensor-ops", expandTensorOps),
     // Checks go in first, so that they see the program as it was written.
     ...(checked ? [toBuffers, insertChecks({ hoist: optLevel !== 0, target })] : [locateAssertions()]),
