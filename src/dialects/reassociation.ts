@@ -11,7 +11,7 @@ import {
   type ShapedType,
   type Value,
 } from "../ir/index.ts";
-import { checkMixedList, type Mixed, mergeMixed, splitMixed } from "./mixed-values.ts";
+import { type Mixed, mergeMixed, splitMixed } from "./mixed-values.ts";
 
 /** For each dimension of the lower-rank type, the consecutive dimensions of the higher-rank type that make it up. */
 export type Reassociation = readonly (readonly number[])[];
@@ -69,18 +69,6 @@ export function outputShapeOf(expand: OutputShape & { readonly result: Value<Sha
 export function outputShapeParts(sizes: readonly Mixed[]): OutputShape {
   const { statics, dynamics } = splitMixed(sizes);
   return { static_output_shape: statics, output_shape: dynamics };
-}
-
-/** What is wrong, if the sizes that an expand_shape is given are not those of `type`. */
-export function checkOutputShape(
-  { static_output_shape: sizes, output_shape }: OutputShape,
-  type: ShapedType,
-): string | undefined {
-  const dim = type.shape.findIndex((size, i) => size !== DYNAMIC && size !== sizes[i]);
-  return (
-    checkMixedList("output size", { statics: sizes, dynamics: output_shape }, type.rank) ??
-    (dim < 0 ? undefined : `has the output size ${formatExtent(sizes[dim])} where ${type} has ${type.shape[dim]}`)
-  );
 }
 
 /** The first way to cut `expanded` into groups with the sizes `collapsed`, as the group of each dimension. */

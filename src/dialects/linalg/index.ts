@@ -16,6 +16,7 @@ import { GenericOp, IndexOp, YieldOp } from "./generic.ts";
 import { PackOp, UnPackOp } from "./relayout.ts";
 import { BroadcastOp, MapOp, ReduceOp, TransposeOp } from "./shape-ops.ts";
 import { erasingWhenEmpty, foldIndex, foldingCasts, selfCopyPatterns } from "./simplify.ts";
+import { absorbingCasts, tensorPatterns } from "./simplify-tensors.ts";
 import { SoftmaxOp } from "./softmax.ts";
 
 export type { IteratorType } from "./attributes.ts";
@@ -53,5 +54,10 @@ export const dialect: Dialect = defineDialect("linalg", {
   attributes: [IteratorTypeAttr, TypeFnAttr, UnaryFnAttr, BinaryFnAttr, TernaryFnAttr, ElementwiseKindAttr],
   folds: [...[...lenientOps, SoftmaxOp].map(foldingCasts), foldIndex],
   materializeConstant,
-  canonicalizations: [...structuredOps.map(erasingWhenEmpty), ...selfCopyPatterns],
+  canonicalizations: [
+    ...structuredOps.map(erasingWhenEmpty),
+    ...selfCopyPatterns,
+    ...[...structuredOps, SoftmaxOp, PackOp, UnPackOp].map(absorbingCasts),
+    ...tensorPatterns,
+  ],
 });

@@ -3,7 +3,9 @@
 import {
   affineMapAttr,
   anyMemRef,
+  DYNAMIC,
   defineOp,
+  formatExtent,
   i64ArrayAttr,
   index,
   isSignlessInteger,
@@ -18,8 +20,8 @@ import {
   variadic,
   where,
 } from "../../../ir/index.ts";
-import { DynamicIndexList } from "../../mixed-values.ts";
-import { checkOutputShape, checkReassociation, reassociationAttr } from "../../reassociation.ts";
+import { checkMixedList, DynamicIndexList } from "../../mixed-values.ts";
+import { checkReassociation, type OutputShape, reassociationAttr } from "../../reassociation.ts";
 import { checkDynamicSizes } from "../../shapes.ts";
 import {
   checkSameSpace,
@@ -33,6 +35,18 @@ import { inferCollapsedType, inferExpandedType, inferTransposedType } from "../t
 
 function checkResultType(inferred: MemRefType, declared: MemRefType): Verdict {
   return inferred === declared ? undefined : `gives ${inferred}, but is declared to give ${declared}`;
+}
+
+/** What is wrong, if the sizes that an expand_shape is given are not those of `type`. */
+function checkOutputShape(
+  { static_output_shape: sizes, output_shape }: OutputShape,
+  type: MemRefType,
+): string | undefined {
+  const dim = type.shape.findIndex((size, i) => size !== DYNAMIC && size !== sizes[i]);
+  return (
+    checkMixedList("output size", { statics: sizes, dynamics: output_shape }, type.rank) ??
+    (dim < 0 ? undefined : `has the output size ${formatExtent(sizes[dim])} where ${type} has ${type.shape[dim]}`)
+  );
 }
 
 export const ExpandShapeOp = defineOp("memref.expand_shape", {

@@ -21,6 +21,7 @@ import {
 import {
   checkMixedList,
   DynamicIndexList,
+  knownConstant,
   type Mixed,
   mergeMixed,
   splitMixed,
@@ -78,6 +79,12 @@ export const PadOp = defineOp("tensor.pad", {
   },
   verifyRegions: ({ region, result }) => checkElementBody(region.entry, result.type),
 });
+
+/** Whether a pad may be replaced with its source. */
+export function addsNothing(pad: ViewOf<typeof PadOp>): boolean {
+  const { low, high } = paddingOf(pad);
+  return !pad.nofold && [...low, ...high].every((amount) => knownConstant(amount) === 0);
+}
 
 /** The value that a pad puts everywhere, if its body does no more than yield a constant or a value from outside. */
 export function uniformPadding({ region: { entry: body } }: ViewOf<typeof PadOp>): Value | undefined {

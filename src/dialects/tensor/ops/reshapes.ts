@@ -14,8 +14,8 @@ import {
   variadic,
   where,
 } from "../../../ir/index.ts";
-import { DynamicIndexList } from "../../mixed-values.ts";
-import { checkOutputShape, checkReassociation, type Reassociation, reassociationAttr } from "../../reassociation.ts";
+import { checkMixedList, DynamicIndexList } from "../../mixed-values.ts";
+import { checkReassociation, type Reassociation, reassociationAttr } from "../../reassociation.ts";
 import { anyTensor, checkSameElements, checkShapesAgree, rankedTensor } from "../types.ts";
 
 const CAST_FORMAT = "$source attr-dict `:` type($source) `to` type($dest)";
@@ -65,8 +65,11 @@ export const ExpandShapeOp = defineOp("tensor.expand_shape", {
   directives: { DynamicIndexList },
   resultNames: () => "expanded",
   verifySignature: (expand) =>
-    checkOutputShape(expand, expand.result.type) ??
-    checkRegrouping(expand.src.type, expand.result.type, expand.reassociation),
+    checkMixedList(
+      "output size",
+      { statics: expand.static_output_shape, dynamics: expand.output_shape },
+      expand.result.type.rank,
+    ) ?? checkRegrouping(expand.src.type, expand.result.type, expand.reassociation),
 });
 
 export const CollapseShapeOp = defineOp("tensor.collapse_shape", {

@@ -1,3 +1,4 @@
+import { takeBody } from "../../../dialects/bodies.ts";
 import * as linalg from "../../../dialects/linalg/index.ts";
 import { InsertionPoint, type Operation, Rewriter, typesOf, type ViewOf } from "../../../ir/index.ts";
 import { definePass } from "../../framework/pass.ts";
@@ -11,7 +12,7 @@ export function generalize(b: Rewriter, op: Operation, model: linalg.StructuredM
     indexing_maps: maps,
     iterator_types: iterators,
     result_tensors: typesOf(op.results),
-    region: b.region(typesOf(body.arguments), (elements) => b.inlineBlock(body, b.point, elements)),
+    region: takeBody(b, body),
   });
 }
 
