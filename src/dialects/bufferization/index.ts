@@ -22,4 +22,5 @@ export const dialect: Dialect = defineDialect("bufferization", {
   canonicalizations,
   verifyAttribute,
   materializeConstant: arith.materializeConstant,
+  worksBySignature: true,
 });

@@ -44,4 +44,5 @@ export const dialect: Dialect = defineDialect("memref", {
     ...subViewPatterns,
   ],
   materializeConstant: arith.materializeConstant,
+  worksBySignature: true,
 });

@@ -26,4 +26,5 @@ export const dialect: Dialect = defineDialect("tensor", {
   folds,
   canonicalizations: [...creationPatterns, ...reshapePatterns, ...slicePatterns, ...assemblyPatterns],
   materializeConstant: arith.materializeConstant,
+  worksBySignature: true,
 });

@@ -15,7 +15,7 @@ import {
   type TensorType,
   type Value,
 } from "../../../ir/index.ts";
-import { IndexArithmetic } from "../memref/index-arithmetic.ts";
+import { IndexArithmetic } from "../arith/indices.ts";
 import { tabulated } from "../tensor/filling.ts";
 
 /** The plain tensor with its cut dimensions split. */

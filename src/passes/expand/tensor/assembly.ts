@@ -17,7 +17,7 @@ import {
 } from "../../../ir/index.ts";
 import { definePass } from "../../framework/pass.ts";
 import { expandOps } from "../../framework/rewrite/expand.ts";
-import { IndexArithmetic } from "../memref/index-arithmetic.ts";
+import { IndexArithmetic } from "../arith/indices.ts";
 import { filled, inlineElement, tabulated } from "./filling.ts";
 
 function place(b: Builder, part: Value<TensorType>, whole: Value, offsets: readonly Mixed[]): Value {
