@@ -124,6 +124,8 @@ export class Builder {
 
   /** Adds a block to `region`, before `anchor` or at the end, and goes on building in it. */
   createBlock(region: Region, argumentTypes: readonly Type[] = [], anchor?: Block): Block {
+    if (region.isDefault) region.entry.erase();
+    region.isDefault = false;
     const block = new Block(argumentTypes, this.loc);
     region.insert(block, anchor);
     this.point = InsertionPoint.atEnd(block);

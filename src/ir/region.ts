@@ -7,6 +7,8 @@ export class Region {
   parentOp: Operation | undefined = undefined;
   first: Block | undefined = undefined;
   last: Block | undefined = undefined;
+  /** Holds a body that the builder supplied unasked, which gives way to a block that is created here later. */
+  isDefault = false;
 
   constructor(...blocks: Block[]) {
     for (const block of blocks) this.insert(block);

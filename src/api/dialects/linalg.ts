@@ -1,7 +1,11 @@
+export * from "../../dialects/linalg/fixed-ops.ts";
+export * from "../../dialects/linalg/functions.ts";
 export {
   BatchMatmulOp,
   BatchReduceMatmulOp,
   BroadcastOp,
+  buildGeneric,
+  buildReduce,
   ContractOp,
   CopyOp,
   dialect,
@@ -11,8 +15,10 @@ export {
   IndexOp,
   MapOp,
   MatmulOp,
+  PackOp,
   ReduceOp,
   SoftmaxOp,
   TransposeOp,
+  UnPackOp,
   YieldOp,
 } from "../../dialects/linalg/index.ts";

@@ -1,4 +1,5 @@
 // Each callback runs with the builder inside the new body, and returns the new element of each output.
+
 import {
   AffineExpr,
   AffineMap,
@@ -11,10 +12,9 @@ import {
 } from "../../ir/index.ts";
 import { type ValuesFor, valuesFor } from "../tuples.ts";
 import type { IteratorType } from "./attributes.ts";
-import { resultTypesFor } from "./common.ts";
 import { GenericOp, YieldOp } from "./generic.ts";
-import { ReduceOp } from "./shape-ops.ts";
-import { elementwiseMaps, iteratorsFor, scalarTypeOf } from "./structured.ts";
+import { ReduceOp } from "./map-reduce.ts";
+import { elementwiseMaps, iteratorsFor, resultTypesFor, scalarTypeOf } from "./structured.ts";
 
 /** Computes the new element of each output from an element of each input, and the old one of each output. */
 export type ElementFunction<Inputs extends readonly Value[], Outputs extends readonly Value[]> = (

@@ -11,9 +11,7 @@ import {
   type OpParser,
   type OpPrinter,
   singleBlock,
-  TensorType,
   Trait,
-  type Type,
   typesOf,
   type Value,
   variadic,
@@ -36,11 +34,6 @@ export const structuredBehavior = { traits: Trait.RecursiveEffects, effects, ver
 
 /** An op on tensors gives its outputs as results; one on memrefs has none. */
 export const tensorResults = variadic(rankedTensor);
-
-/** The results of an op with these outputs. */
-export function resultTypesFor(outputs: readonly Value[]): Type[] {
-  return typesOf(outputs).filter((type) => type instanceof TensorType);
-}
 
 /** The parts of an op with any number of inputs and outputs. */
 export const insAndOuts = {

@@ -1,16 +1,9 @@
 // The matrix products whose indexing maps the user may choose.
-import {
-  type AffineMap,
-  count,
-  defineOp,
-  type OpDefinition,
-  optional,
-  type Signature,
-  type Verdict,
-} from "../../ir/index.ts";
+import { type AffineMap, count, defineOp, optional, type Verdict } from "../../ir/index.ts";
 import { indexingMapsAttr, TypeFnAttr } from "./attributes.ts";
 import { multiplyAccumulate } from "./bodies.ts";
-import { insAndOuts, parseIndexingMaps, printIndexingMaps, structuredBehavior } from "./common.ts";
+import { parseIndexingMaps, printIndexingMaps } from "./common.ts";
+import { type NamedDefinition, namedDeclaration } from "./named.ts";
 import { checkOperandCounts, parseNamed, printNamed } from "./named-syntax.ts";
 import { iteratorsFor, Structured } from "./structured.ts";
 import { Subscripts } from "./subscripts.ts";
@@ -21,10 +14,11 @@ function checkProjections(maps: readonly AffineMap[]): Verdict {
   return odd && `needs indexing maps that only pick and reorder loops, but has ${odd}`;
 }
 
+const PRODUCT = { inputCount: 2, body: multiplyAccumulate, takesCast: true };
+
 export const ContractOp = defineOp("linalg.contract", {
   summary: "Adds to its output the products of two inputs, summed over the loops that the output does not mention.",
-  ...insAndOuts,
-  ...structuredBehavior,
+  ...namedDeclaration("linalg.contract", PRODUCT),
   properties: { indexing_maps: indexingMapsAttr, cast: optional(TypeFnAttr) },
   verify(contract) {
     const maps = contract.indexing_maps;
@@ -37,7 +31,7 @@ export const ContractOp = defineOp("linalg.contract", {
   },
   parse: (parser) => ({
     indexing_maps: parseIndexingMaps(parser) ?? parser.fail("expected 'indexing_maps'"),
-    ...parseNamed(parser, 2, multiplyAccumulate, true),
+    ...parseNamed(parser, PRODUCT),
   }),
   print(contract, printer) {
     printIndexingMaps(printer, contract.op, contract.indexing_maps);
@@ -55,9 +49,7 @@ Structured.implement(ContractOp, ({ inputs, outputs, indexing_maps: maps, region
 const matmulProperties = { indexing_maps: optional(indexingMapsAttr), cast: optional(TypeFnAttr) };
 
 /** A matrix product: `inputs`, `outputs`, `indexing_maps` and `cast`. */
-export type MatmulDefinition = OpDefinition<
-  Signature<typeof insAndOuts.operands, typeof insAndOuts.results, typeof matmulProperties, typeof insAndOuts.regions>
->;
+export type MatmulDefinition = NamedDefinition<typeof matmulProperties>;
 
 /** `choices` has the subscripts that each operand may have, the usual ones first; any will do for one that has a `*`. */
 function defineMatmul(name: string, summary: string, loops: string, choices: readonly string[][]): MatmulDefinition {
@@ -70,18 +62,20 @@ function defineMatmul(name: string, summary: string, loops: string, choices: rea
     const allowed = choices[i].map((letters) => `(${[...letters].join(", ")})`).join(" or ");
     return `has the loops (${[...loops].join(", ")}), and needs the map of operand #${i} to give ${allowed}, but it is ${map}`;
   };
+  const named = namedDeclaration(`linalg.${name}`, PRODUCT);
   const definition = defineOp(`linalg.${name}`, {
     summary,
-    ...insAndOuts,
-    ...structuredBehavior,
+    ...named,
     properties: matmulProperties,
+    complete: (parts, context, loc) =>
+      named.complete({ ...parts, indexing_maps: parts.indexing_maps ?? usualMaps() }, context, loc),
     verify(matmul) {
       const maps = matmul.indexing_maps ?? usualMaps();
       return checkOperandCounts(matmul, 2) ?? checkProjections(maps) ?? maps.map(checkChoice).find(Boolean);
     },
     parse: (parser) => ({
-      indexing_maps: parseIndexingMaps(parser) ?? usualMaps(),
-      ...parseNamed(parser, 2, multiplyAccumulate, true),
+      indexing_maps: parseIndexingMaps(parser),
+      ...parseNamed(parser, PRODUCT),
     }),
     print(matmul, printer) {
       if (matmul.indexing_maps) printIndexingMaps(printer, matmul.op, matmul.indexing_maps, usualMaps());

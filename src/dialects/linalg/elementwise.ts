@@ -1,16 +1,10 @@
 // The named ops that work on operands of any rank, element by element.
-import { AffineMap, defineOp, type OpDefinition, optional, type Region } from "../../ir/index.ts";
-import {
-  arityOf,
-  ElementwiseKindAttr,
-  indexingMapsAttr,
-  SCALAR_FUNCTIONS,
-  type ScalarFn,
-  TypeFnAttr,
-} from "./attributes.ts";
+import { AffineMap, Builder, defineOp, optional, type Region } from "../../ir/index.ts";
+import { arityOf, ElementwiseKindAttr, indexingMapsAttr, type ScalarFn, TypeFnAttr } from "./attributes.ts";
 import { applying, passThrough } from "./bodies.ts";
 import { type InsAndOuts, insAndOuts, parseIndexingMaps, printIndexingMaps, structuredBehavior } from "./common.ts";
-import { checkOperandCounts, parseNamed, printNamed } from "./named-syntax.ts";
+import { completeNamed, givenProperty, namedDeclaration, verifyNamed } from "./named.ts";
+import { checkOperandCounts, type NamedForm, parseNamed, printNamed } from "./named-syntax.ts";
 import {
   elementwiseMaps,
   isContainer,
@@ -29,32 +23,30 @@ export function elementwiseModel({ inputs, outputs, region }: InsAndOuts & { reg
 
 export const FillOp = defineOp("linalg.fill", {
   summary: "Sets every element of its output to one value.",
-  ...insAndOuts,
-  ...structuredBehavior,
+  ...namedDeclaration("linalg.fill", { inputCount: 1, body: passThrough }),
   verify(fill) {
     const fault = checkOperandCounts(fill, 1);
     if (fault) return fault;
     const [{ type }, wanted] = [fill.inputs[0], scalarTypeOf(fill.outputs[0])];
     return type === wanted && !isContainer(type) ? undefined : `needs a value of type ${wanted}, but has ${type}`;
   },
-  parse: (parser) => parseNamed(parser, 1, passThrough),
-  print: (fill, printer) => printNamed(fill, printer),
 });
 Structured.implement(FillOp, elementwiseModel);
 
 export const CopyOp = defineOp("linalg.copy", {
   summary: "Copies each element to its output, converting it to the output's element type.",
-  ...insAndOuts,
-  ...structuredBehavior,
+  ...namedDeclaration("linalg.copy", { inputCount: 1, body: (s, [element]) => s.cast(element), takesCast: true }),
   properties: { cast: optional(TypeFnAttr) },
-  verify: (copy) => checkOperandCounts(copy, 1),
-  parse: (parser) => parseNamed(parser, 1, (s, [element]) => s.cast(element), true),
-  print: (copy, printer) => printNamed(copy, printer),
 });
 Structured.implement(CopyOp, elementwiseModel);
 
-function identityMaps({ inputs, outputs }: InsAndOuts): AffineMap[] {
+function identityMaps({ inputs = [], outputs = [] }: Partial<InsAndOuts>): AffineMap[] {
   return [...inputs, ...outputs].map(() => AffineMap.identity(shapeOf(outputs[0]).length));
+}
+
+/** What an op that applies `fn` takes and computes. */
+export function formOf(fn: ScalarFn): NamedForm {
+  return { inputCount: arityOf(fn), body: applying(fn) };
 }
 
 export const ElementwiseOp = defineOp("linalg.elementwise", {
@@ -63,14 +55,21 @@ export const ElementwiseOp = defineOp("linalg.elementwise", {
   ...structuredBehavior,
   properties: { kind: ElementwiseKindAttr, indexing_maps: optional(indexingMapsAttr) },
   verify: (elementwise) => checkOperandCounts(elementwise, arityOf(elementwise.kind)),
+  verifyRegions: ({ op, kind }) => verifyNamed(op, formOf(kind)),
+  complete(parts, context, loc) {
+    const kind = givenProperty(ElementwiseKindAttr, parts.kind);
+    if (!kind) return parts;
+    const whole = completeNamed("linalg.elementwise", new Builder(context, undefined, loc), parts, formOf(kind));
+    return { ...whole, indexing_maps: parts.indexing_maps ?? identityMaps(parts) };
+  },
   parse(parser) {
     parser.expect("kind", "=");
     const { offset } = parser;
     const kind =
       ElementwiseKindAttr.decode(parser.attribute()) ?? parser.fail("expected a #linalg.elementwise_kind", offset);
     const maps = parseIndexingMaps(parser);
-    const parts = parseNamed(parser, arityOf(kind), applying(kind));
-    return { ...parts, kind, indexing_maps: maps ?? identityMaps(parts) };
+    const parts = parseNamed(parser, formOf(kind));
+    return { ...parts, kind, indexing_maps: maps };
   },
   print(elementwise, printer) {
     const { op, kind, indexing_maps } = elementwise;
@@ -83,21 +82,3 @@ Structured.implement(ElementwiseOp, (elementwise) => ({
   ...elementwiseModel(elementwise),
   maps: elementwise.indexing_maps ?? identityMaps(elementwise),
 }));
-
-function defineFunctionOp(fn: ScalarFn): OpDefinition {
-  const definition = defineOp(`linalg.${fn.replace(/_signed$/, "")}`, {
-    summary: `Computes '${fn}' element by element.`,
-    ...insAndOuts,
-    ...structuredBehavior,
-    verify: (named) => checkOperandCounts(named, arityOf(fn)),
-    parse: (parser) => parseNamed(parser, arityOf(fn), applying(fn)),
-    print: (named, printer) => printNamed(named, printer),
-  });
-  Structured.implement(definition, elementwiseModel);
-  return definition;
-}
-
-/** `linalg.exp`, `linalg.add` and so on. The unsigned extremes have no op of their own. */
-export const functionOps: readonly OpDefinition[] = SCALAR_FUNCTIONS.filter(
-  (fn) => fn !== "max_unsigned" && fn !== "min_unsigned",
-).map(defineFunctionOp);

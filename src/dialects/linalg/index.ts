@@ -10,11 +10,13 @@ import {
   UnaryFnAttr,
 } from "./attributes.ts";
 import { BatchMatmulOp, BatchReduceMatmulOp, ContractOp, MatmulOp } from "./contractions.ts";
-import { CopyOp, ElementwiseOp, FillOp, functionOps } from "./elementwise.ts";
-import { fixedOps } from "./fixed-ops.ts";
+import { CopyOp, ElementwiseOp, FillOp } from "./elementwise.ts";
+import * as fixedOps from "./fixed-ops.ts";
+import * as functionOps from "./functions.ts";
 import { GenericOp, IndexOp, YieldOp } from "./generic.ts";
+import { MapOp, ReduceOp } from "./map-reduce.ts";
+import { BroadcastOp, TransposeOp } from "./moving.ts";
 import { PackOp, UnPackOp } from "./relayout.ts";
-import { BroadcastOp, MapOp, ReduceOp, TransposeOp } from "./shape-ops.ts";
 import { erasingWhenEmpty, foldIndex, foldingCasts, selfCopyPatterns } from "./simplify.ts";
 import { absorbingCasts, tensorPatterns } from "./simplify-tensors.ts";
 import { SoftmaxOp } from "./softmax.ts";
@@ -23,9 +25,12 @@ export type { IteratorType } from "./attributes.ts";
 export * from "./builders.ts";
 export * from "./contractions.ts";
 export { CopyOp, ElementwiseOp, FillOp } from "./elementwise.ts";
+export * from "./fixed-ops.ts";
+export * from "./functions.ts";
 export * from "./generic.ts";
+export * from "./map-reduce.ts";
+export * from "./moving.ts";
 export * from "./relayout.ts";
-export * from "./shape-ops.ts";
 export * from "./softmax.ts";
 export {
   isContainer,
@@ -38,8 +43,8 @@ export {
 
 /** The ops that take any buffers of the right ranks, as long as their static extents agree. */
 const lenientOps: readonly OpDefinition[] = [
-  ...[GenericOp, FillOp, CopyOp, ElementwiseOp, ...functionOps],
-  ...[MatmulOp, BatchMatmulOp, BatchReduceMatmulOp, ContractOp, ...fixedOps],
+  ...[GenericOp, FillOp, CopyOp, ElementwiseOp, ...Object.values(functionOps)],
+  ...[MatmulOp, BatchMatmulOp, BatchReduceMatmulOp, ContractOp, ...Object.values(fixedOps)],
 ];
 const structuredOps: readonly OpDefinition[] = [...lenientOps, MapOp, ReduceOp, TransposeOp, BroadcastOp];
 

@@ -14,7 +14,7 @@ import {
 } from "../../ir/index.ts";
 import { TypeFnAttr } from "./attributes.ts";
 import { type InsAndOuts, mergeAttributes, parseInsAndOuts, printInsAndOuts } from "./common.ts";
-import { impliedRegion, type ScalarBody } from "./scalars.ts";
+import { type Meaning, parseImpliedRegion } from "./scalars.ts";
 
 /** What is wrong, if a named op does not have `inputCount` inputs and one output. */
 export function checkOperandCounts({ inputs, outputs }: InsAndOuts, inputCount: number): string | undefined {
@@ -29,8 +29,15 @@ export interface NamedParts extends InsAndOuts {
   readonly region: Region;
 }
 
-/** Reads a named op, and builds its body. Only an op that `takesCast` heeds a `cast` attribute. */
-export function parseNamed(parser: OpParser, inputCount: number, body: ScalarBody, takesCast = false): NamedParts {
+/** What a named op takes and computes. */
+export interface NamedForm extends Meaning {
+  readonly inputCount: number;
+  /** Whether the op heeds a `cast` attribute. */
+  readonly takesCast?: boolean;
+}
+
+/** Reads a named op, and builds its body. */
+export function parseNamed(parser: OpParser, { inputCount, body, takesCast }: NamedForm): NamedParts {
   const { inputs, outputs, attributes: leading } = parseInsAndOuts(parser);
   const attributes = mergeAttributes(leading, parser.attrDict());
   const result_tensors = parser.optionalArrowTypes();
@@ -43,7 +50,7 @@ export function parseNamed(parser: OpParser, inputCount: number, body: ScalarBod
       noteAt(parser.locate(parser.opOffset), "it starts here"),
     );
   const cast = takesCast ? attributes.get("cast") : undefined;
-  const region = impliedRegion(parser, [...inputs, ...outputs], body, cast && TypeFnAttr.decode(cast));
+  const region = parseImpliedRegion(parser, [...inputs, ...outputs], { body, cast: cast && TypeFnAttr.decode(cast) });
   return { inputs, outputs, attributes, result_tensors, region };
 }
 

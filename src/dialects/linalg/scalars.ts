@@ -131,15 +131,28 @@ export function impliedBuilder(parser: OpParser): Builder {
   return new Builder(parser.context, undefined, parser.locate(parser.opOffset));
 }
 
-/** Makes the region that the text of a named op leaves out. The last of `operands` is its output. */
+/** What a named op computes. */
+export interface Meaning {
+  readonly body: ScalarBody;
+  /** How it converts its inputs; signed, by default. */
+  readonly cast?: TypeFn;
+  /** Whether folding changes the body past recognition. */
+  readonly isOpaque?: boolean;
+}
+
+/** Makes the body of a named op. The last of `operands` is its output. */
 export function impliedRegion(
-  parser: OpParser,
+  b: Builder,
   operands: readonly Value[],
-  body: ScalarBody,
-  cast: TypeFn = "cast_signed",
+  { body, cast = "cast_signed" }: Meaning,
+  fail: (message: string) => never,
 ): Region {
-  const b = impliedBuilder(parser);
   const types = operands.map(scalarTypeOf);
-  const scalars = new Scalars(b, types[types.length - 1], cast, (message) => parser.failOp(message));
+  const scalars = new Scalars(b, types[types.length - 1], cast, fail);
   return b.region(types, (elements) => b.create(YieldOp, { values: [body(scalars, elements)] }));
+}
+
+/** Makes the region that the text of the current op leaves out. */
+export function parseImpliedRegion(parser: OpParser, operands: readonly Value[], meaning: Meaning): Region {
+  return impliedRegion(impliedBuilder(parser), operands, meaning, (message) => parser.failOp(message));
 }

@@ -21,8 +21,8 @@ import { shapesAgree } from "../shapes.ts";
 import * as tensor from "../tensor/index.ts";
 import { FillOp } from "./elementwise.ts";
 import { GenericOp } from "./generic.ts";
+import { BroadcastOp, TransposeOp } from "./moving.ts";
 import { PackOp, type Tiling, tilingOf, UnPackOp } from "./relayout.ts";
-import { BroadcastOp, TransposeOp } from "./shape-ops.ts";
 
 /**
  * Gives `op` other operands, which differ only in the sizes that their types know, unless its own rules then fail:

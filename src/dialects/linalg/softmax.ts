@@ -1,12 +1,14 @@
-import { DYNAMIC, defineOp, type Effect, i64Attr, MemRefType } from "../../ir/index.ts";
+import { checkTypesMatch, defineOp, type Effect, i64Attr, MemRefType, typesOf } from "../../ir/index.ts";
+import { couldBeEqual } from "../shapes.ts";
 import { tensorResults } from "./common.ts";
-import { container } from "./structured.ts";
+import { container, resultTypesFor } from "./structured.ts";
 
 export const SoftmaxOp = defineOp("linalg.softmax", {
   summary: "Turns each line along one dimension into positive numbers that add up to one.",
   operands: { input: container, output: container },
   results: { result: tensorResults },
   properties: { dimension: i64Attr },
+  complete: (parts) => ({ ...parts, result: parts.result ?? resultTypesFor([parts.output]) }),
   effects: ({ input, output }): Effect[] =>
     output.is(MemRefType)
       ? [
@@ -17,13 +19,11 @@ export const SoftmaxOp = defineOp("linalg.softmax", {
       : [],
   format:
     "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` `outs` `(` $output `:` type($output) `)` (`->` type($result)^)?",
-  verify({ input: { type: from }, output: { type: to }, dimension }) {
-    const agrees = (extent: number, dim: number): boolean =>
-      extent === to.shape[dim] || extent === DYNAMIC || to.isDynamicDim(dim);
-    if (from.elementType !== to.elementType || from.rank !== to.rank || !from.shape.every(agrees))
+  verify({ input: { type: from }, output, result, dimension }) {
+    const to = output.type;
+    if (from.elementType !== to.elementType || !couldBeEqual(from.shape, to.shape))
       return `needs an input and an output of one shape and element type, but has ${from} and ${to}`;
-    return dimension >= 0 && dimension < from.rank
-      ? undefined
-      : `names dimension ${dimension}, which ${from} does not have`;
+    if (dimension < 0 || dimension >= from.rank) return `names dimension ${dimension}, which ${from} does not have`;
+    return checkTypesMatch("has", "result", typesOf(result), "its tensor outputs need", resultTypesFor([output]));
   },
 });

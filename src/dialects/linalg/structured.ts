@@ -9,6 +9,7 @@ import {
   type Type,
   tabulate,
   typeRule,
+  typesOf,
   type Value,
 } from "../../ir/index.ts";
 import type { IteratorType } from "./attributes.ts";
@@ -46,6 +47,11 @@ export function shapeOf({ type }: Value): Shape {
 /** What the body sees of an operand. */
 export function scalarTypeOf({ type }: Value): Type {
   return isContainer(type) ? type.elementType : type;
+}
+
+/** The results of an op with these outputs. */
+export function resultTypesFor(outputs: readonly Value[]): Type[] {
+  return typesOf(outputs).filter((type) => type instanceof TensorType);
 }
 
 /** The iterators of `count` independent loops. */

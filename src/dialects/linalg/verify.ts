@@ -12,7 +12,7 @@ import {
   typesOf,
   type Verdict,
 } from "../../ir/index.ts";
-import { loopExtents, Structured, type StructuredModel, scalarTypeOf, shapeOf } from "./structured.ts";
+import { loopExtents, resultTypesFor, Structured, type StructuredModel, scalarTypeOf, shapeOf } from "./structured.ts";
 
 function checkMaps({ operands }: Operation, { maps, iterators }: StructuredModel): Verdict {
   if (maps.length !== operands.length)
@@ -69,7 +69,7 @@ export function verifyStructured({ op }: { readonly op: Operation }): Verdict {
   const { operands } = op;
   if (operands.some((value) => value.is(TensorType)) && operands.some((value) => value.is(MemRefType)))
     return "cannot mix tensors and memrefs";
-  const tensors = typesOf(model.outputs).filter((type) => type instanceof TensorType);
+  const tensors = resultTypesFor(model.outputs);
   return (
     checkTypesMatch("has", "result", typesOf(op.results), "its tensor outputs need", tensors) ??
     checkMaps(op, model) ??

@@ -119,7 +119,8 @@ function storeResultSegments(op: Operation, parts: UntypedArguments): void {
 }
 
 /** Makes an op from its parts by name, inferring the result types that are not among them. */
-export function buildOp(info: OpInfo, context: Context, loc: Location, parts: UntypedArguments): Operation {
+export function buildOp(info: OpInfo, context: Context, loc: Location, given: UntypedArguments): Operation {
+  const parts: UntypedArguments = info.hooks.complete?.(given, context, given.loc ?? loc) ?? given;
   let properties = buildProperties(info, context, parts);
   let attributes = parts.attributes ?? context.emptyDictionary;
   if (attributes !== context.emptyDictionary) {

@@ -2,6 +2,7 @@
 import type { Attribute } from "../attribute.ts";
 import type { Block } from "../block.ts";
 import type { DictionaryAttr } from "../builtin/attributes.ts";
+import type { Context } from "../context.ts";
 import type { Diagnostic } from "../diagnostics.ts";
 import type { Location } from "../location.ts";
 import type { Operation } from "../operation.ts";
@@ -107,6 +108,8 @@ export interface Behavior<S extends Signature> {
   speculatable?(op: View<S>): boolean;
   /** Makes the op a constant, and gives its value. */
   constant?(op: View<S>): Attribute;
+  /** Adds the parts that follow from the others, such as the body of a named op, where a builder was not given them. */
+  complete?(parts: BuildArguments<S>, context: Context, loc: Location): BuildArguments<S>;
   /** The types of all results, for those marked `inferred`; or what is wrong. */
   inferResults?(op: Inputs<S>): readonly Type[] | string;
 
@@ -149,6 +152,7 @@ export type Hooks = Pick<
   | "verifyRegions"
   | "verifySymbolUses"
   | "constant"
+  | "complete"
   | "resultNames"
   | "defaultDialect"
   | "implicitTerminator"
@@ -158,13 +162,14 @@ export type Hooks = Pick<
 /** Copies the hooks into one shape. Declarations have too many for V8 to read them quickly. */
 export function hooksOf(declaration: Declaration): Hooks {
   const { parents, verify, verifyRegions, verifySymbolUses, constant, resultNames } = declaration;
-  const { defaultDialect, implicitTerminator, sizedResultGroups } = declaration;
+  const { defaultDialect, implicitTerminator, sizedResultGroups, complete } = declaration;
   return {
     parents,
     verify,
     verifyRegions,
     verifySymbolUses,
     constant,
+    complete,
     resultNames,
     defaultDialect,
     implicitTerminator,

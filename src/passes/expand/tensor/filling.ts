@@ -15,10 +15,7 @@ import {
 
 /** A new tensor with `value` everywhere. */
 export function filled(b: Builder, sizes: readonly Mixed[], value: Value): Value<TensorType> {
-  const output = tensor.empty(b, sizes, value.type);
-  const region = b.region([value.type, value.type], ([element]) => b.create(linalg.YieldOp, { values: [element] }));
-  const fill = { inputs: [value], outputs: [output], result_tensors: [output.type], region };
-  return b.create(linalg.FillOp, fill).result_tensors[0];
+  return b.create(linalg.FillOp, { inputs: [value], outputs: [tensor.empty(b, sizes, value.type)] }).result_tensors[0];
 }
 
 /** `output`, with each element replaced by a function of its indices. */
