@@ -1,6 +1,7 @@
 // Public: patterns, conversions, passes and pipelines.
 export { NO_MATCH, type RewritePattern, Rewriter, rewritePattern } from "../ir/index.ts";
 export { funcTypeConversionPatterns } from "../passes/expand/func/type-conversion.ts";
+export { controlFlowTypeConversionPatterns } from "../passes/expand/scf/type-conversion.ts";
 export {
   applyConversion,
   type Conversion,
