@@ -18,11 +18,20 @@ export class Block {
   arguments: BlockArgument[] = [];
   /** The branches that lead here. */
   firstUse: Use<Block> | undefined = undefined;
-  /** What the printer last numbered this block. */
+  /**
+   * What the printer last numbered this block.
+   * @deprecated For use inside the package only.
+   */
   printedNumber = -1;
-  /** Where a search of the region's branches last put this block. A field, because a map costs more than the search. */
+  /**
+   * Where a search of the region's branches last put this block. A field, because a map costs more than the search.
+   * @deprecated For use inside the package only.
+   */
   searchPosition = 0;
-  /** Likewise, where the region's dominator tree has it. */
+  /**
+   * Likewise, where the region's dominator tree has it.
+   * @deprecated For use inside the package only.
+   */
   treePosition = 0;
   private isOrdered = true;
 
@@ -100,7 +109,10 @@ export class Block {
     op.block = op.previous = op.next = undefined;
   }
 
-  /** Renumbers the ops if an insertion ran out of room. */
+  /**
+   * Renumbers the ops if an insertion ran out of room.
+   * @deprecated For use inside the package only: use `Operation.isBefore`.
+   */
   ensureOrdered(): void {
     if (this.isOrdered) return;
     let order = 0;

@@ -21,14 +21,27 @@ export interface ContextOptions {
 
 /** Owns the types and attributes of a compilation, and knows its dialects. */
 export class Context {
-  /** The number of types and attributes made so far. */
+  /**
+   * The number of types and attributes made so far.
+   * @deprecated For use inside the package only.
+   */
   uniquedCount = 0;
-  /** For the parser, the verifier and the printer alone. */
+  /**
+   * For the parser, the verifier and the printer alone.
+   * @deprecated For use inside the package only.
+   */
   readonly signatures: Signatures = new Signatures();
-  /** Small numbers and short arrays of them, which lowerings ask for all the time, by a code that is quicker than a key. */
+  /**
+   * Small numbers and short arrays of them, which lowerings ask for all the time, by a code that is quicker than a key.
+   * @deprecated For use inside the package only.
+   */
   readonly smallIntegers = new Map<number, IntegerAttr>();
+  /** @deprecated For use inside the package only. */
   readonly shortArrays = new Map<number, DenseArrayAttr>();
-  /** What `OpInfo.defaultProperties` has given, by the id of the `OpInfo`. */
+  /**
+   * What `OpInfo.defaultProperties` has given, by the id of the `OpInfo`.
+   * @deprecated For use inside the package only.
+   */
   readonly defaultProperties: (Properties | undefined)[] = [];
   private readonly uniquer = new Uniquer();
   private readonly dialectsByName = new Map<string, Dialect>();

@@ -53,14 +53,27 @@ export class Operation {
   block: Block | undefined = undefined;
   previous: Operation | undefined = undefined;
   next: Operation | undefined = undefined;
-  /** Grows along the block, while the block's numbering is valid. */
+  /**
+   * Grows along the block, while the block's numbering is valid.
+   * @deprecated For use inside the package only: use `isBefore`.
+   */
   order = 0;
-  /** Where a worklist last put this op. A field, because a map of every op costs more than most rewrites. */
+  /**
+   * Where a worklist last put this op. A field, because a map of every op costs more than most rewrites.
+   * @deprecated For use inside the package only.
+   */
   worklistPosition = 0;
-  /** The signature that this op had when it was last looked up, which is the first guess for the next time. */
+  /**
+   * The signature that this op had when it was last looked up, which is the first guess for the next time.
+   * @deprecated For use inside the package only.
+   */
   verifiedAs: OpSignature | undefined = undefined;
-  /** Operands are a chain, and a lone result has no list: two arrays would double the objects in a typical op. */
+  /**
+   * Operands are a chain, and a lone result has no list: two arrays would double the objects in a typical op.
+   * @deprecated For use inside the package only: use `operands` or `operandUses`.
+   */
   firstOperand: Use | undefined = undefined;
+  /** @deprecated For use inside the package only: use `results`. */
   firstResult: Value | undefined = undefined;
   /** Lists are kept for an op with more than two operands, once asked for, and for one with several results. */
   private manyOperands: readonly Use[] | undefined = undefined;
@@ -85,7 +98,10 @@ export class Operation {
     for (let i = 0; i < regions.length; i++) regions[i].parentOp = this;
   }
 
-  /** Gives results to an op that was made without, because their types follow from the rest of it. */
+  /**
+   * Gives results to an op that was made without, because their types follow from the rest of it.
+   * @deprecated For use inside the package only.
+   */
   defineResults(types: Type | readonly Type[]): void {
     if (isList(types) && types.length !== 1) this.results = resultsOf(this, types);
     else {
@@ -163,7 +179,10 @@ export class Operation {
     for (let i = 0; i < operands.length; i++) last = this.appendOperand(operands[i], last);
   }
 
-  /** For those who build an op: adds an operand after `last`, which is the last so far. */
+  /**
+   * For those who build an op: adds an operand after `last`, which is the last so far.
+   * @deprecated For use inside the package only: use `setOperands`.
+   */
   appendOperand(value: Value, last: Use | undefined): Use {
     const use = new Use(this, last ? last.index + 1 : 0, value);
     if (last) last.nextOperand = use;

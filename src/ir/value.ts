@@ -13,7 +13,10 @@ export interface Usable<T extends Usable<T>> {
 export class Use<T extends Usable<T> = Value> {
   next: Use<T> | undefined = undefined;
   private previous: Use<T> | undefined = undefined;
-  /** The owner's following operand. */
+  /**
+   * The owner's following operand.
+   * @deprecated For use inside the package only: use `operandUses`.
+   */
   nextOperand: Use<T> | undefined = undefined;
 
   constructor(
@@ -58,7 +61,10 @@ export function usesOf<T extends Usable<T>>(used: T): Use<T>[] {
 /** An SSA value: the result of an op or the argument of a block. */
 export class Value<T extends Type = Type> {
   firstUse: Use | undefined = undefined;
-  /** What the printer last called this value. A field, because a map of millions of values costs more than printing. */
+  /**
+   * What the printer last called this value. A field, because a map of millions of values costs more than printing.
+   * @deprecated For use inside the package only.
+   */
   printedName = "%<unnamed>";
 
   constructor(

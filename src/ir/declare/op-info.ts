@@ -67,6 +67,7 @@ export class OpInfo {
   /** Counts up from zero, so it can index a side table. */
   readonly id: number = opInfoCount++;
   readonly declaration: Declaration;
+  /** @deprecated For use inside the package only: use `declaration`. */
   readonly hooks: Hooks;
   /** An op that is not registered keeps whatever stood in its `<...>` as its only property. */
   readonly isRegistered: boolean;
@@ -76,12 +77,18 @@ export class OpInfo {
   readonly regions: FieldList<RegionRule>;
   readonly successors: FieldList<SuccessorRule>;
   readonly properties: readonly PropertyField[];
-  /** The slot of `SEGMENT_SIZES`, or -1. */
+  /**
+   * The slot of `SEGMENT_SIZES`, or -1.
+   * @deprecated For use inside the package only: use `segments`.
+   */
   readonly segmentSlot: number;
   /** Set by `defineDialect`, as is `folder`. */
   dialect: Dialect | undefined = undefined;
   folder: Folder | undefined = undefined;
-  /** Set by `syntaxOf`. */
+  /**
+   * Set by `syntaxOf`.
+   * @deprecated For use inside the package only.
+   */
   syntax: OpSyntax | undefined = undefined;
   private propertyNames: readonly string[] | undefined = undefined;
   private viewClass: ViewClass | undefined = undefined;

@@ -15,7 +15,10 @@ import { Scanner } from "./scanner.ts";
 export class AttributeParser extends Scanner {
   readonly typeAliases = new Map<string, Type>();
   readonly attributeAliases = new Map<string, Attribute>();
-  /** Types by their text. A file spells the same few types over and over. */
+  /**
+   * Types by their text. A file spells the same few types over and over.
+   * @deprecated For use inside the package only.
+   */
   readonly knownTypes = new Map<string, Type>();
 
   constructor(

@@ -48,7 +48,9 @@ export const functionType = instanceOf("a function type", FunctionType);
 
 /** Reads ops, regions and the names of values. An op's own `parse` is given one. */
 export class OpParser extends AttributeParser {
+  /** @deprecated For use inside the package only: use `resolve`. */
   readonly scopes: Scopes = new Scopes(this);
+  /** @deprecated For use inside the package only. */
   hasAwaitedLocations = false;
   /** Where the name of the op that is being read starts. */
   opOffset = 0;

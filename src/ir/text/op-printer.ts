@@ -245,7 +245,10 @@ export class OpPrinter {
     this.draft = undefined;
   }
 
-  /** For formats: writes what does not follow from the op's signature, as the name of a value does not. */
+  /**
+   * For formats: writes what does not follow from the op's signature, as the name of a value does not.
+   * @deprecated For use inside the package only.
+   */
   varying(op: Operation, gap: Gap): void {
     const { draft } = this;
     this.endDraft();

@@ -38,7 +38,10 @@ export type Brackets = "()" | "[]" | "<>" | "{}";
 /** Reads MLIR's words and punctuation straight from the text. Between calls it rests at the start of the next token. */
 export class Scanner {
   readonly text: string;
-  /** See `codesOf`. */
+  /**
+   * See `codesOf`.
+   * @deprecated For use inside the package only: use `text`.
+   */
   readonly codes: Uint8Array;
   /** Where the next token starts. */
   offset = 0;

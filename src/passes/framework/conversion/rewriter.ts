@@ -26,7 +26,10 @@ import type { TypeConverter } from "./type-converter.ts";
 export class ConversionRewriter<Converter extends TypeConverter = TypeConverter> extends Rewriter {
   /** The symbol tables of the IR being converted. A pattern that adds or replaces a symbol records that here. */
   readonly symbols: SymbolTables = new SymbolTables();
-  /** The ops made since the driver last emptied this list, which it must convert in their turn. */
+  /**
+   * The ops made since the driver last emptied this list, which it must convert in their turn.
+   * @deprecated For use inside the package only.
+   */
   created: Operation[] = [];
   private readonly replacements: Replacements;
   /** Erased ops keep their operands until the end, since folds of their users may still look at them. */
@@ -99,7 +102,10 @@ export class ConversionRewriter<Converter extends TypeConverter = TypeConverter>
     }
   }
 
-  /** Ends the conversion of all that has been visited. For the driver alone. */
+  /**
+   * Ends the conversion of all that has been visited.
+   * @deprecated For use inside the package only.
+   */
   commit(): void {
     for (let i = 0; i < this.retired.length; i++) this.retired[i].dropReferences();
     this.retired = [];

@@ -38,7 +38,10 @@ export class ConversionTarget {
     return this;
   }
 
-  /** The legality that all ops of a kind have, or else the test that tells it. For the driver. */
+  /**
+   * The legality that all ops of a kind have, or else the test that tells it.
+   * @deprecated For use inside the package only: use `legality`.
+   */
   ruleFor(info: OpInfo): Rule {
     // A subclass may have a `legality` of its own.
     return this.constructor === ConversionTarget ? this.declaredRule(info) : (op) => this.legality(op);
