@@ -9,7 +9,10 @@ const LARGE_INPUT_BYTES = 64 * 1024;
 const FLAGS =
   "--max-inlined-bytecode-size=100 --max-inlined-bytecode-size-cumulative=150 --no-turbo-inline-array-builtins";
 
+/** Most of what a large job allocates early stays alive, so a small young generation only copies it again and again. */
+const HEAP_FLAGS = "--semi-space-growth-factor=16";
+
 /** Sets V8 up for an input of this size. */
 export async function tuneEngineFor(bytes: number): Promise<void> {
-  if (bytes >= LARGE_INPUT_BYTES) (await import("node:v8")).setFlagsFromString(FLAGS);
+  if (bytes >= LARGE_INPUT_BYTES) (await import("node:v8")).setFlagsFromString(`${FLAGS} ${HEAP_FLAGS}`);
 }
