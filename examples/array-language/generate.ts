@@ -20,7 +20,7 @@ import type { Expression } from "./parse.js";
 
 const OPERATORS = { "+": arith.AddFOp, "-": arith.SubFOp, "*": arith.MulFOp, "/": arith.DivFOp };
 
-function evaluate(b: Builder, expression: Expression, elements: ReadonlyMap<string, Value>): Value {
+function evaluate(b: Builder, expression: Expression, elements: ReadonlyMap<string, Value | undefined>): Value {
   const { loc } = expression;
   switch (expression.kind) {
     case "number":
@@ -53,9 +53,8 @@ export function generate(names: readonly string[], formula: Expression): Operati
     const result = b.value(memref.AllocOp, { memref: array, dynamicSizes: [size] });
     const range = { lowerBound: arith.constantIndex(b, 0), upperBound: size, step: arith.constantIndex(b, 1) };
     scf.buildFor(b, range, (i) => {
-      const elements = new Map(
-        names.map((name, n) => [name, b.value(memref.LoadOp, { memref: arrays[n], indices: [i] })]),
-      );
+      const loaded = arrays.map((each) => b.value(memref.LoadOp, { memref: each, indices: [i] }));
+      const elements = new Map(names.map((name, n) => [name, loaded[n]]));
       b.create(memref.StoreOp, { value: evaluate(b, formula, elements), memref: result, indices: [i] });
     });
     return [result];

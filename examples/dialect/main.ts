@@ -1,11 +1,18 @@
 // Takes the path of kernels.mlir.
 import { readFileSync } from "node:fs";
-import { Context, compile, readModule, standardDialects } from "memref-llvm";
+import { Context, compile, type MemRefView, readModule, standardDialects } from "memref-llvm";
 import { layout } from "./layout.js";
 import { ring } from "./ring-to-memref.js";
 
+interface Kernels {
+  rotate(from: Float32Array, to: Float32Array, by: number): void;
+  peek(ring: Float32Array, at: number): number;
+  row_stride(matrix: MemRefView): bigint;
+}
+
 const context = new Context({ dialects: [...standardDialects, ring, layout] });
-const { functions, dispose } = await compile(readModule(context, readFileSync(process.argv[2])));
+const module = readModule(context, readFileSync(process.argv[2] ?? "kernels.mlir"));
+const { functions, dispose } = await compile<Kernels>(module);
 
 const [from, to] = [Float32Array.of(1, 2, 3, 4), new Float32Array(4)];
 functions.rotate(from, to, -5);
