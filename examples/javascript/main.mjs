@@ -14,7 +14,7 @@ saxpy(2, x, y);
 console.log(y.join(" "));
 
 // The same six numbers as the transpose of a 3x2 matrix, summed on another thread.
-const sums = await row_sums.async({ data: y, shape: [2, 3], stride: [1, 2], offset: 0 });
+const sums = await row_sums.async({ data: y, shape: [2, 3], stride: [1, 2] });
 console.log(sums.data.join(" "));
 
 kernels.dispose();
