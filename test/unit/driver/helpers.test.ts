@@ -128,3 +128,11 @@ test("three workers compile and call back at once, and may end in the middle of 
     console.log(await (await compile(${JSON.stringify(adding(1))})).functions.add.async(1));`);
   assert.deepEqual([stdout, stderr, status], ["11,21,NativeError 12,22,NativeError 13,23,NativeError\n2\n", "", 0]);
 });
+
+test("an abort inside LLVM is a NativeError with LLVM's reason", { skip: process.arch !== "x64" }, async () => {
+  const source = `llvm.func @extract(%x: i32, %mask: i32) -> i32 {
+    %bits = llvm.call_intrinsic "llvm.x86.bmi.pext.32"(%x, %mask) : (i32, i32) -> i32
+    llvm.return %bits : i32
+  }`;
+  await assert.rejects(compile(source, { cpu: "x86-64" }), { name: "NativeError", message: /Cannot select/ });
+});

@@ -71,3 +71,28 @@ test("text is encoded whole wherever its steps fall", async () => {
     assert.ok(Buffer.from(text).equals(await encodeInSteps(text)));
   }
 });
+
+test("a signature may have types and memory spaces that only the application can lower", async () => {
+  const api = await import(PACKAGE);
+  const Real = api.defineType("my.real", { parameters: {} });
+  const Space = api.defineAttribute("my.space", { parameters: {} });
+  const my = api.defineDialect("my", { types: [Real], attributes: [Space] });
+  api.implementLLVMLowering(my, {
+    configure(converter) {
+      converter.addConversion((type) => (type instanceof Real ? type.context.f32 : undefined));
+      converter.addMemorySpaceConversion((space) => (space instanceof Space ? 0 : undefined));
+    },
+  });
+  const module = parseModule(
+    new Context({ dialects: [...standardDialects, my] }),
+    `func.func @odd(%x: !my.real, %m: memref<4x!my.real>) { return }
+     func.func @get(%m: memref<f32, #my.space>) -> f32 {
+       %x = memref.load %m[] : memref<f32, #my.space>
+       return %x : f32
+     }`,
+  );
+  const { odd, get } = (await compile(module)).functions;
+  assert.equal(get(Float32Array.of(5)), 5);
+  assert.ok(odd.signature.arguments[0].type instanceof Real);
+  assert.throws(odd, /no form for its argument #0 \(%x: !my.real\)/);
+});
