@@ -11,7 +11,6 @@ const COMMAND = {
   summary: "Lowers what is not lowered yet in an MLIR program, compiles it for this machine, and runs it.",
   flags: {
     ...PIPELINE_FLAGS,
-    cache: { type: "string", help: "A folder in which to keep compiled code, and to find it again" },
     e: { type: "string", help: "The function to run, which takes no arguments (default: main)" },
     "entry-point-result": {
       type: "string",

@@ -1,38 +1,30 @@
 // The end of compiling, and the start of loading. Only plain data passes between them.
-import { locationOf, placeOf } from "../dialects/checked/index.ts";
+import { locationOf } from "../dialects/checked/index.ts";
 import type { Artefact } from "../host/artefact.ts";
 import type { LinkedCode } from "../host/native-code.ts";
 import { CompileError, errorAt, symbolName } from "../ir/index.ts";
 import { addBridges, type BridgeOptions } from "../llvm/artefact.ts";
 import { linkInProcess } from "../llvm/artefact-linking.ts";
+import { type FunctionOutline, outlineOf } from "../llvm/artefact-types.ts";
 import { MissingSymbolsError } from "../llvm/jit.ts";
-import { encodeSignature } from "../llvm/recorded-signatures.ts";
 import { emitObjects, type Unit } from "../llvm/unit.ts";
 import type { PipelineOptions, Supervision } from "./pipeline.ts";
 
 /** An artefact, with what only those who have the IR can use. */
 export interface Compilation extends Artefact {
-  /** The public functions, with their signatures as `encodeSignature` gives them. */
-  readonly signatures: readonly (readonly [name: string, text: string])[];
-  /** The functions that the module only declares, with where it does. */
-  readonly declarations: readonly (readonly [name: string, place: string])[];
+  readonly functions: readonly FunctionOutline[];
 }
 
 /** Generates a unit's code, and frees the unit. */
 export async function compileUnit(
   unit: Unit,
   options: PipelineOptions & BridgeOptions & Supervision,
+  functions: readonly FunctionOutline[] = unit.functions.map(outlineOf),
 ): Promise<Compilation> {
   try {
     options.onStage?.("generate-code");
-    const exported = unit.functions.filter(({ role }) => role === "exported");
-    const imported = unit.functions.filter(({ role }) => role === "imported");
-    return {
-      manifest: addBridges(unit, options),
-      ...(await emitObjects(unit, options)),
-      signatures: exported.map((info) => [info.signature.name, encodeSignature(info)]),
-      declarations: imported.map(({ signature, loc }) => [signature.name, placeOf(loc)]),
-    };
+    const manifest = addBridges(unit.module, functions, options);
+    return { manifest, functions, ...(await emitObjects(unit, options)) };
   } finally {
     unit.dispose();
   }
@@ -44,7 +36,7 @@ export async function link(compilation: Compilation, sharedLibraries?: readonly 
     return await linkInProcess(compilation, sharedLibraries);
   } catch (error) {
     if (!(error instanceof MissingSymbolsError)) throw error;
-    const places = new Map(compilation.declarations);
+    const places = new Map(compilation.functions.map(({ name, place }) => [name, place]));
     const errors = error.symbols.map((name) =>
       errorAt(
         locationOf(places.get(name) ?? places.get(name.replace(/^_mlir_ciface_/, "")) ?? ""),

@@ -49,8 +49,9 @@ export async function loadCompilation<Functions>(
 ): Promise<CompiledModule<Functions>> {
   const code = nativeCode(runtimeAddon(), await link(compilation, sharedLibraries));
   const { functions, dispose } = loadModule(compilation.manifest, code, { imports, faultError: programFault });
-  for (const [name, text] of compilation.signatures) {
-    const get = lazy(() => withPlacements(decode(name, text)));
+  for (const { name, signature } of compilation.functions) {
+    if (signature === undefined) continue;
+    const get = lazy(() => withPlacements(decode(name, signature)));
     Object.defineProperty(functions[name], "signature", { get, enumerable: true });
   }
   // A typed view: the caller vouches for `Functions`, and each call checks its arguments.

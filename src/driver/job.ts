@@ -1,10 +1,11 @@
 // What the helper process does for `compile`. order.ts makes the jobs.
-import { locationOf } from "../dialects/checked/index.ts";
+
 import { CompileError, Context, type Operation, readBytecode, SourceFile } from "../ir/index.ts";
 import { readModule } from "../ir/read-module.ts";
 import type { BridgeOptions } from "../llvm/artefact.ts";
+import type { FunctionOutline } from "../llvm/artefact-types.ts";
 import { loadBindings } from "../llvm/bindings.ts";
-import { decodeSignature, readSignatures } from "../llvm/recorded-signatures.ts";
+import { readSignatures } from "../llvm/recorded-signatures.ts";
 import type { Unit } from "../llvm/unit.ts";
 import { type Compilation, compileUnit } from "./compilation.ts";
 import { flatten, type PlainDiagnostic, restoreFiles } from "./locations-in-transit.ts";
@@ -18,7 +19,7 @@ export interface ModuleProgram {
   readonly files: readonly { name: string; text: Uint8Array; firstLine: number }[];
   readonly fileNumbers: Uint8Array;
   /** Only for a module that has been lowered already: its functions as they were. */
-  readonly functions?: readonly { name: string; signature: string; place: string }[];
+  readonly functions?: readonly FunctionOutline[];
 }
 
 /** A program in one of the forms that can leave a process. */
@@ -56,26 +57,24 @@ function filesIn(program: Program): SourceFile[] {
   );
 }
 
-function unitFor(
+function compileJob(
   { program, options }: Job,
   context: Context,
   files: SourceFile[],
   onStage: (name: string) => void,
-): Unit {
-  if (program.form === "bitcode") return readBitcode(program.bytes, program.hasTypedPointers, context);
+): Promise<Compilation> {
+  const building = { ...options, onStage, separatesConstants: true };
+  if (program.form === "bitcode")
+    return compileUnit(readBitcode(program.bytes, program.hasTypedPointers, context), building);
   const read = (): Operation => {
     if (program.form === "file") return readModule(context, program.bytes, { fileName: program.fileName });
     const module = readBytecode(context, program.bytes);
     restoreFiles(module, files, new Int32Array(program.fileNumbers.buffer));
     return module;
   };
-  const building = { ...options, onStage, separatesConstants: true };
-  if (program.form === "file" || !program.functions) return buildUnit(read(), { ...building, original: read });
-  const functions = program.functions.map(({ name, signature, place }) => ({
-    ...decodeSignature(name, signature, context),
-    loc: locationOf(place),
-  }));
-  return translateUnit(read(), functions, building);
+  if (program.form === "module" && program.functions)
+    return compileUnit(translateUnit(read(), [], building), building, program.functions);
+  return compileUnit(buildUnit(read(), { ...building, original: read }), building);
 }
 
 /** The reply for an exception, whose diagnostics may point into `files`. */
@@ -97,7 +96,7 @@ export async function perform(job: Job, reply: (reply: Reply) => void): Promise<
     onDiagnostic: (diagnostic) => reply({ diagnostic: flatten(diagnostic, files) }),
   });
   try {
-    reply({ compilation: await compileUnit(unitFor(job, context, files, onStage), { ...job.options, onStage }) });
+    reply({ compilation: await compileJob(job, context, files, onStage) });
   } catch (error) {
     reply(failed(error, files));
   }

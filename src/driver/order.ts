@@ -1,6 +1,5 @@
 // Turns what `compile` is given into a program for the helper process, and keeps what is needed to read its answers.
 import type llvm from "llvm-bindings";
-import { placeOf } from "../dialects/checked/index.ts";
 import {
   CompileError,
   Context,
@@ -11,9 +10,10 @@ import {
   verify,
   writeBytecode,
 } from "../ir/index.ts";
+import { outlineOf } from "../llvm/artefact-types.ts";
 import { loadBindings } from "../llvm/bindings.ts";
 import { lazy, NativeError } from "../llvm/installation.ts";
-import { decodeSignature, encodeSignature } from "../llvm/recorded-signatures.ts";
+import { decodeSignature } from "../llvm/recorded-signatures.ts";
 import type { FunctionInfo, NativeSignature } from "../llvm/signature.ts";
 import { loweringsIn } from "../passes/to-llvm/dialect-interface.ts";
 import type { ModuleProgram, Program } from "./job.ts";
@@ -71,11 +71,7 @@ async function orderModule(source: Operation, options: SourceOptions): Promise<O
   const { files, numbers } = filesOf(module);
   const texts: ModuleProgram["files"][number][] = [];
   for (const { name, text, firstLine } of files) texts.push({ name, text: await encodeInSteps(text), firstLine });
-  const functions = lowered?.map((info) => ({
-    name: info.signature.name,
-    signature: encodeSignature(info),
-    place: placeOf(info.loc),
-  }));
+  const functions = lowered?.map(outlineOf);
   return {
     program: { form: "module", bytes, files: texts, fileNumbers: new Uint8Array(numbers.buffer), functions },
     files: () => files,

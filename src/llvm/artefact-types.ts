@@ -1,4 +1,6 @@
 // MLIR's types as a manifest has them. This decides which types JavaScript has a form for.
+
+import { placeOf } from "../dialects/checked/index.ts";
 import { LLVMPointerType } from "../dialects/llvm/index.ts";
 import type { ElementType, Extent, Named, Parameter, Prototype, ValueType } from "../host/artefact.ts";
 import {
@@ -13,7 +15,8 @@ import {
   type Type,
   VectorType,
 } from "../ir/index.ts";
-import type { NativeSignature } from "./signature.ts";
+import { encodeSignature } from "./recorded-signatures.ts";
+import type { FunctionInfo, NativeSignature, Role } from "./signature.ts";
 
 const FLOATS = ["f16", "bf16", "f32", "f64"] as const;
 const ELEMENT_WIDTHS = [1, 8, 16, 32, 64];
@@ -71,4 +74,21 @@ export function prototypeOf(signature: NativeSignature): Prototype | string {
   const results = parametersOf("result", signature.results);
   if (typeof inputs === "string") return inputs;
   return typeof results === "string" ? results : { ...named(signature.name), arguments: inputs, results };
+}
+
+/** A `FunctionInfo` as plain data, which can be used where its types' dialects are not known. */
+export interface FunctionOutline {
+  readonly name: string;
+  readonly role: Role;
+  readonly place: string;
+  readonly prototype: Prototype | string;
+  /** As `encodeSignature` gives it, for a public function. */
+  readonly signature: string | undefined;
+}
+
+/** What an artefact needs to know of a function. */
+export function outlineOf(info: FunctionInfo): FunctionOutline {
+  const { signature, role, loc } = info;
+  const text = role === "exported" ? encodeSignature(info) : undefined;
+  return { name: signature.name, role, place: placeOf(loc), prototype: prototypeOf(signature), signature: text };
 }

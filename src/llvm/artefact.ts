@@ -1,12 +1,12 @@
-// Joins a unit to JavaScript: a bridge for each way in or out, and a manifest that describes them.
+// Joins a module to JavaScript: a bridge for each way in or out, and a manifest that describes them.
 import type llvm from "llvm-bindings";
+import { locationOf } from "../dialects/checked/index.ts";
 import { type Entry, MANIFEST_VERSION, type Manifest, type Prototype } from "../host/artefact.ts";
 import { CompileError, errorAt, symbolName } from "../ir/index.ts";
-import { named, prototypeOf } from "./artefact-types.ts";
+import { type FunctionOutline, named } from "./artefact-types.ts";
 import { loadBindings } from "./bindings.ts";
-import type { Unit } from "./unit.ts";
 
-/** Which of a unit's functions meet JavaScript. */
+/** Which of a module's functions meet JavaScript. */
 export interface BridgeOptions {
   /** The one function to be called. By default, every public one is. */
   readonly entryName?: string;
@@ -14,14 +14,17 @@ export interface BridgeOptions {
   readonly callbacks?: readonly string[];
 }
 
-function defineCallbacks({ module, functions }: Unit, names: readonly string[]): Prototype[] {
+function defineCallbacks(
+  module: llvm.Module,
+  functions: readonly FunctionOutline[],
+  names: readonly string[],
+): Prototype[] {
   const callbacks: Prototype[] = [];
-  for (const { signature, role, loc } of functions) {
-    const func = role === "imported" && names.includes(signature.name) && module.getFunction(signature.name);
+  for (const { name, role, place, prototype } of functions) {
+    const func = role === "imported" && names.includes(name) && module.getFunction(name);
     if (!func) continue;
-    const prototype = prototypeOf(signature);
     if (typeof prototype === "string")
-      throw new CompileError(errorAt(loc, `${symbolName(signature.name)} cannot be a callback: ${prototype}`));
+      throw new CompileError(errorAt(locationOf(place), `${symbolName(name)} cannot be a callback: ${prototype}`));
     loadBindings().addon.defineCallback(func, callbacks.length);
     callbacks.push(prototype);
   }
@@ -34,24 +37,26 @@ function addEntry(func: llvm.Function | null, prototype: Prototype): Entry {
   return { ...prototype, symbol: addon.nameOf(addon.addEntryPoint(func, "memref-llvm.entry")) };
 }
 
-function addListedEntries({ module }: Unit, list: "llvm.global_ctors" | "llvm.global_dtors"): Entry[] {
+function addListedEntries(module: llvm.Module, list: "llvm.global_ctors" | "llvm.global_dtors"): Entry[] {
   const { addon } = loadBindings();
   return addon
     .listedFunctions(module, list)
     .map((func) => addEntry(func, { ...named(addon.nameOf(func)), arguments: [], results: [] }));
 }
 
-/** Adds the bridges to a unit. They become the only way into it, so LLVM may drop what none of them reaches. */
-export function addBridges(unit: Unit, { entryName, callbacks = [] }: BridgeOptions): Manifest {
+/** Adds the bridges to a module. They become the only way into it, so LLVM may drop what none of them reaches. */
+export function addBridges(
+  module: llvm.Module,
+  functions: readonly FunctionOutline[],
+  { entryName, callbacks = [] }: BridgeOptions,
+): Manifest {
   const { llvm, addon } = loadBindings();
   const entries: Entry[] = [];
   const uncallable: Manifest["uncallable"][number][] = [];
-  for (const { signature, role } of unit.functions) {
-    const { name } = signature;
-    const func = unit.module.getFunction(name);
-    if (func && role === "exported") addon.setLinkage(func, llvm.GlobalValue.LinkageTypes.InternalLinkage);
+  for (const { name, role, prototype } of functions) {
+    const func = module.getFunction(name);
+    if (func && role !== "imported") addon.setLinkage(func, llvm.GlobalValue.LinkageTypes.InternalLinkage);
     if (entryName === undefined ? role !== "exported" : name !== entryName) continue;
-    const prototype = prototypeOf(signature);
     if (typeof prototype === "string") uncallable.push({ ...named(name), reason: prototype });
     else entries.push(addEntry(func, prototype));
   }
@@ -59,8 +64,8 @@ export function addBridges(unit: Unit, { entryName, callbacks = [] }: BridgeOpti
     version: MANIFEST_VERSION,
     entries,
     uncallable,
-    callbacks: defineCallbacks(unit, callbacks),
-    constructors: addListedEntries(unit, "llvm.global_ctors"),
-    destructors: addListedEntries(unit, "llvm.global_dtors").reverse(),
+    callbacks: defineCallbacks(module, functions, callbacks),
+    constructors: addListedEntries(module, "llvm.global_ctors"),
+    destructors: addListedEntries(module, "llvm.global_dtors").reverse(),
   };
 }
