@@ -7,7 +7,7 @@ import { lazy } from "../llvm/installation.ts";
 import { runtimeAddon } from "../llvm/runtime.ts";
 import { type Compilation, link } from "./compilation.ts";
 import { programFault } from "./native-errors.ts";
-import { type NativeSignature, withPlacements } from "./signatures.ts";
+import { type NativeSignature, publicSignature } from "./signatures.ts";
 
 /** Where the functions that a module only declares come from, ahead of the runtime and the C library. */
 export interface ImportOptions {
@@ -51,7 +51,7 @@ export async function loadCompilation<Functions>(
   const { functions, dispose } = loadModule(compilation.manifest, code, { imports, faultError: programFault });
   for (const { name, signature } of compilation.functions) {
     if (signature === undefined) continue;
-    const get = lazy(() => withPlacements(decode(name, signature)));
+    const get = lazy(() => publicSignature(decode(name, signature)));
     Object.defineProperty(functions[name], "signature", { get, enumerable: true });
   }
   // A typed view: the caller vouches for `Functions`, and each call checks its arguments.

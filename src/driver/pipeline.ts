@@ -3,7 +3,7 @@ import type llvm from "llvm-bindings";
 import type { Dialect, Operation } from "../ir/index.ts";
 import { refuseFatalSettings } from "../llvm/fatal-settings.ts";
 import { type CpuOptions, targetFor } from "../llvm/native-cpu.ts";
-import { type FunctionInfo, functionsIn } from "../llvm/signature.ts";
+import { type FunctionInfo, functionsIn, rememberTensors } from "../llvm/signature.ts";
 import { targetMachine } from "../llvm/target-machine.ts";
 import { translateToLLVM } from "../llvm/translate/index.ts";
 import type { Unit } from "../llvm/unit.ts";
@@ -35,10 +35,11 @@ export interface Supervision {
 /** Lowers a verified module in place, and gives its functions as they were just before the last step. */
 export function lowerModule(module: Operation, options: PipelineOptions & Supervision): FunctionInfo[] {
   const target = targetFor(options);
+  const withTensors = rememberTensors(module);
   let functions: FunctionInfo[] = [];
   const passes = new PassManager().add(
     ...passesBeforeLowering(options, target),
-    stage("read-signatures", (op) => void (functions = functionsIn(op))),
+    stage("read-signatures", (op) => void (functions = functionsIn(op).map(withTensors))),
     lowerToLLVM({ target }),
   );
   const instrumentations: PassInstrumentation[] = [{ beforePass: ({ name }) => options.onStage?.(name) }];

@@ -4,7 +4,7 @@ import { type ArgumentAllocation, argumentAllocations } from "../extensions/tt/i
 import type * as plain from "../llvm/signature.ts";
 
 /** An argument or a result. */
-export interface Parameter extends plain.Parameter {
+export interface Parameter extends Omit<plain.Parameter, "tensorType"> {
   /** An argument's `spirv.interface_var_abi`. */
   readonly binding?: InterfaceVarABI;
   /** A memref argument's entry in the function's `tt.arg_alloc`. */
@@ -17,18 +17,22 @@ export interface NativeSignature extends plain.NativeSignature {
   readonly results: readonly Parameter[];
 }
 
-/** Shows on each argument the binding and allocation that the attributes give it. */
-export function withPlacements(signature: NativeSignature): NativeSignature {
+function asWritten({ tensorType, ...parameter }: plain.Parameter): Parameter {
+  return { ...parameter, type: tensorType ?? parameter.type };
+}
+
+/** Shows tensors as they were written, and on each argument the binding and allocation that the attributes give it. */
+export function publicSignature(signature: plain.NativeSignature): NativeSignature {
   const types = signature.arguments.map(({ type }) => type);
   const allocations = argumentAllocations(signature.attributes, types);
   const placed = signature.arguments.map((argument, i) => {
     const binding = argument.attributes.get(InterfaceVarABIAttr.kind);
     const allocation = allocations[i];
     return {
-      ...argument,
+      ...asWritten(argument),
       ...(binding instanceof InterfaceVarABIAttr && { binding }),
       ...(allocation && { allocation }),
     };
   });
-  return { ...signature, arguments: placed };
+  return { ...signature, arguments: placed, results: signature.results.map(asWritten) };
 }

@@ -54,7 +54,7 @@ function valueType(type: Type): ValueType | undefined {
 function parametersOf(role: string, parameters: NativeSignature["arguments"]): Parameter[] | string {
   const plain: Parameter[] = [];
   for (const [i, parameter] of parameters.entries()) {
-    const label = `${role} #${i} (${parameter.name === undefined ? "" : `%${parameter.name}: `}${parameter.type})`;
+    const label = `${role} #${i} (${parameter.name === undefined ? "" : `%${parameter.name}: `}${parameter.tensorType ?? parameter.type})`;
     const type = valueType(parameter.type);
     if (!type) return `JavaScript has no form for its ${label}`;
     plain.push({ type, label });

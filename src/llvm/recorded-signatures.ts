@@ -26,8 +26,13 @@ const ROLES: readonly Role[] = ["exported", "internal", "imported"];
 export function encodeSignature({ role, signature }: FunctionInfo): string {
   const { context } = signature.attributes;
   const list = (...elements: Attribute[]): Attribute => ArrayAttr.get(context, elements);
-  const parameter = ({ type, attributes, name }: Parameter): Attribute =>
-    list(TypeAttr.get(type), attributes, name === undefined ? context.unit : StringAttr.get(context, name));
+  const parameter = ({ type, attributes, name, tensorType }: Parameter): Attribute =>
+    list(
+      TypeAttr.get(type),
+      attributes,
+      name === undefined ? context.unit : StringAttr.get(context, name),
+      ...(tensorType ? [TypeAttr.get(tensorType)] : []),
+    );
   return list(
     StringAttr.get(context, role),
     signature.attributes,
@@ -45,11 +50,12 @@ export function decodeSignature(name: string, record: string, context: Context):
   const dictionary = (value: Attribute): DictionaryAttr => (value instanceof DictionaryAttr ? value : damaged());
   const text = (value: Attribute): string | undefined => (value instanceof StringAttr ? value.value : undefined);
   const parameter = (entry: Attribute): Parameter => {
-    const [type, attributes, name] = items(entry);
+    const [type, attributes, name, tensor] = items(entry);
     return {
       type: type instanceof TypeAttr ? type.value : damaged(),
       attributes: dictionary(attributes),
       name: text(name),
+      ...(tensor instanceof TypeAttr && { tensorType: tensor.value }),
     };
   };
   const [role, attributes, inputs, results] = items(parseAttribute(context, record));

@@ -3,6 +3,8 @@ import * as func from "../dialects/func/index.ts";
 import * as llvm from "../dialects/llvm/index.ts";
 import {
   type DictionaryAttr,
+  isMemRefType,
+  isTensorType,
   type Location,
   type Operation,
   type Region,
@@ -16,6 +18,8 @@ export interface Parameter {
   readonly attributes: DictionaryAttr;
   /** An argument's name in the source text, without the `%`. */
   readonly name: string | undefined;
+  /** The type as it was written, if that was a tensor. Its values cross as memrefs of the type above. */
+  readonly tensorType?: Type;
 }
 
 /** A compiled function's signature, in MLIR's types. */
@@ -84,4 +88,21 @@ function describeFunction(op: Operation): FunctionInfo | undefined {
 /** The functions directly inside a module. */
 export function functionsIn(module: Operation): FunctionInfo[] {
   return module.regions[0].entry.ops.flatMap((op) => describeFunction(op) ?? []);
+}
+
+/** Takes note of a module's function types. The result adds the tensors among them to what `functionsIn` later gives. */
+export function rememberTensors(module: Operation): (info: FunctionInfo) => FunctionInfo {
+  const functions = module.regions[0].entry.ops.flatMap((op) => func.FuncOp.match(op) ?? []);
+  const written = new Map(functions.map(({ sym_name, function_type }) => [sym_name, function_type]));
+  const restore = (parameters: readonly Parameter[], types: readonly Type[] = []): Parameter[] =>
+    parameters.map((parameter, i) =>
+      i < types.length && isTensorType(types[i]) && isMemRefType(parameter.type)
+        ? { ...parameter, tensorType: types[i] }
+        : parameter,
+    );
+  return ({ signature, ...rest }) => {
+    const type = written.get(signature.name);
+    const [inputs, results] = [restore(signature.arguments, type?.inputs), restore(signature.results, type?.results)];
+    return { ...rest, signature: { ...signature, arguments: inputs, results } };
+  };
 }

@@ -96,3 +96,18 @@ test("a signature may have types and memory spaces that only the application can
   assert.ok(odd.signature.arguments[0].type instanceof Real);
   assert.throws(odd, /no form for its argument #0 \(%x: !my.real\)/);
 });
+
+test("a signature and its messages show tensors, also after a stop at the LLVM module", async () => {
+  const source = `func.func @set(%x: f32, %t: tensor<2xf32>) -> tensor<2xf32> {
+    %c0 = arith.constant 0 : index
+    %new = tensor.insert %x into %t[%c0] : tensor<2xf32>
+    return %new : tensor<2xf32>
+  }`;
+  for (const each of [source, toLLVMModule(source).module]) {
+    const { set } = (await compile(each)).functions;
+    const { arguments: inputs, results } = set.signature;
+    assert.equal([...inputs, ...results].map(({ type }) => type).join(), "f32,tensor<2xf32>,tensor<2xf32>");
+    assert.deepEqual([...set(7, Float32Array.of(1, 2)).data], [7, 2]);
+    assert.throws(() => set(7, null), /argument #1 \(%t: tensor<2xf32>\) of @set must be/);
+  }
+});
