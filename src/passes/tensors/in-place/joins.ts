@@ -94,11 +94,10 @@ export class Joins {
       else unsure.set(value, this.possibly(incoming.flat()));
     }
 
-    const hasTakenOver = (use: Use): boolean => occupancy.claims.has(use) || occupancy.copies.has(use);
     // Two receivers may be the same buffer, unless a loop has taken both over.
     const [wanted, wantedLoosely, contested] = [new Set<Storage>(), new Set<Storage>(), new Set<Storage>()];
     for (const [value, places] of unsure) {
-      const isLoose = !occupancy.uses.sourcesOf(value).every(hasTakenOver);
+      const isLoose = !this.isTakenOver(value);
       for (const { storage } of places) {
         if ((isLoose ? wanted : wantedLoosely).has(storage)) contested.add(storage);
         wanted.add(storage);
@@ -117,15 +116,21 @@ export class Joins {
     for (const [i, value] of [...unsure.keys()].entries()) this.settleAmong(value, shared[i], birth);
   }
 
+  /** Whether `value` is the result of a loop that has had its buffer to itself on every trip. */
+  private isTakenOver(value: Value): boolean {
+    const { uses, claims, copies } = this.occupancy;
+    const isCarriedOn = (use: Use): boolean => uses.receiversOf(use).some((receiver) => this.isCarried(receiver));
+    return uses.sourcesOf(value).every((use) => (claims.has(use) || copies.has(use)) && isCarriedOn(use));
+  }
+
   private settleAmong(value: Value, places: Places, birth: number): void {
+    const { occupancy } = this;
+    const step = this.isTakenOver(value) ? { loop: value.definingOp } : value;
+    const narrowed = places.map((place) => inside(place, step));
     if (places.length > MOST_PLACES) {
       for (const { storage } of places) storage.escape(UNTRACKED);
-      this.occupancy.house(value, birth, false, UNTRACKED);
-    } else if (places.length === 0) this.occupancy.house(value, birth, true);
-    else
-      this.occupancy.settle(
-        value,
-        places.map((place) => inside(place, value)),
-      );
+      occupancy.house(value, birth, false, UNTRACKED);
+    } else if (places.length === 0) occupancy.house(value, birth, true);
+    else occupancy.settle(value, narrowed);
   }
 }

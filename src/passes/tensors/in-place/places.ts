@@ -2,7 +2,7 @@
 
 import { foldMixed, knownConstant, type Mixed } from "../../../dialects/mixed-values.ts";
 import type { Slice } from "../../../dialects/slices.ts";
-import { type Location, type Shape, sameElements, type Use, Value } from "../../../ir/index.ts";
+import { type Location, type Operation, type Shape, sameElements, type Use, type Value } from "../../../ir/index.ts";
 
 /** Why a buffer cannot be written where it is. */
 export interface Obstacle {
@@ -53,8 +53,18 @@ export interface Window {
   readonly shape: Shape;
 }
 
-/** From a part of a storage to a part of that: a window or, where we know no more, "wherever this tensor lies". */
-export type Step = Window | Value;
+/** Wherever one result of a loop lies, which is apart from the loop's other shares. */
+export interface Share {
+  readonly loop: Operation | undefined;
+}
+
+/** From a part of a storage to a part of that. A tensor stands for "wherever it lies", where no more is known. */
+export type Step = Window | Share | Value;
+
+/** Whether the step takes a slice. */
+export function isWindow(step: Step): step is Window {
+  return "slice" in step;
+}
 
 /** A part of a storage. */
 export interface Place {
@@ -84,7 +94,7 @@ function sameEntries(a: readonly Mixed[], b: readonly Mixed[]): boolean {
 }
 
 function sameStep(a: Step, b: Step): boolean {
-  if (a === b || a instanceof Value || b instanceof Value) return a === b;
+  if (a === b || !isWindow(a) || !isWindow(b)) return a === b;
   const parts = ["offsets", "sizes", "strides"] as const;
   return sameElements(a.shape, b.shape) && parts.every((part) => sameEntries(a.slice[part], b.slice[part]));
 }
@@ -124,7 +134,8 @@ export function mayOverlap(a: Place, b: Place): boolean {
   if (a.storage !== b.storage) return false;
   const fork = commonSteps(a, b);
   const [x, y] = [a.path.at(fork), b.path.at(fork)];
-  if (!x || !y || x instanceof Value || y instanceof Value) return true;
+  if (!x || !y) return true;
+  if (!isWindow(x) || !isWindow(y)) return !("loop" in x && "loop" in y && x.loop === y.loop);
   // A cast through an unranked type, on a path that never runs, can give one place two ranks.
   if (x.slice.offsets.length !== y.slice.offsets.length) return true;
   return !x.slice.offsets.some((_, dim) => endsBefore(x.slice, y.slice, dim) || endsBefore(y.slice, x.slice, dim));

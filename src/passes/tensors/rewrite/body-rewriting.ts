@@ -6,9 +6,10 @@ import {
   type Operation,
   removeUnusedChannels,
   type Use,
-  Value,
+  type Value,
 } from "../../../ir/index.ts";
 import type { BodyAnalysis } from "../in-place/body-analysis.ts";
+import { isWindow } from "../in-place/places.ts";
 import { traverse } from "../in-place/schedule.ts";
 import { isTensor } from "../in-place/uses.ts";
 import type { BufferRewriter } from "./buffer-rewriter.ts";
@@ -16,7 +17,7 @@ import { anyLayoutType, commonType, rowMajorType } from "./layouts.ts";
 
 /** A type that is likely to fit an operand that has not been rewritten yet. */
 export function expectedType({ occupancy }: BodyAnalysis, use: Use): BaseMemRefType {
-  const isSliced = occupancy.placesOf(use).some(({ path }) => path.some((step) => !(step instanceof Value)));
+  const isSliced = occupancy.placesOf(use).some(({ path }) => path.some(isWindow));
   return (isSliced ? anyLayoutType : rowMajorType)(use.value.type);
 }
 
