@@ -3,7 +3,7 @@ import * as llvm from "../../../dialects/llvm/index.ts";
 import { NO_MATCH, StringAttr, type Value } from "../../../ir/index.ts";
 import { splitBlock } from "../blocks.ts";
 import { callFunction, lookupOrDeclareFunction, stringConstant } from "../declarations.ts";
-import { integerConstant, resizeInteger } from "../instructions.ts";
+import { binary, compare, integerConstant, resizeInteger } from "../instructions.ts";
 import { type LLVMPattern, type LLVMRewriter, llvmPattern } from "../pattern.ts";
 import { newSite, pointerBits, recordOf, withAllocated } from "./records.ts";
 
@@ -78,8 +78,8 @@ const lowerUntrack = llvmPattern(
 const lowerIsAlive = llvmPattern(checked.IsAliveOp, ({ op, buffer: { type } }, { buffer }, rewriter) => {
   const bits = pointerBits(rewriter, "allocatedPtr", type, buffer);
   const { isHandle, read } = recordOf(rewriter, bits);
-  const isStale = rewriter.value(llvm.ICmpOp, { predicate: "ne", lhs: read("current"), rhs: bits });
-  const isFreed = rewriter.value(llvm.AndOp, { lhs: isHandle, rhs: isStale });
+  const isStale = compare(rewriter, "ne", read("current"), bits);
+  const isFreed = binary(rewriter, llvm.AndOp, isHandle, isStale);
   rewriter.replaceWithNew(op, llvm.XOrOp, { lhs: isFreed, rhs: integerConstant(rewriter, op.context.i1, 1) });
 });
 
@@ -87,9 +87,9 @@ const lowerCapacity = llvmPattern(checked.CapacityOp, ({ op, buffer: { type } },
   const { indexType } = rewriter.converter;
   const bits = pointerBits(rewriter, "allocatedPtr", type, buffer);
   const { isHandle, read } = recordOf(rewriter, bits);
-  const isCurrent = rewriter.value(llvm.ICmpOp, { predicate: "eq", lhs: read("current"), rhs: bits });
+  const isCurrent = compare(rewriter, "eq", read("current"), bits);
   rewriter.replaceWithNew(op, llvm.SelectOp, {
-    condition: rewriter.value(llvm.AndOp, { lhs: isHandle, rhs: isCurrent }),
+    condition: binary(rewriter, llvm.AndOp, isHandle, isCurrent),
     trueValue: resizeInteger(rewriter, read("bytes"), indexType, "unsigned"),
     falseValue: integerConstant(rewriter, indexType, -1),
   });

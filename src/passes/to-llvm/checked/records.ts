@@ -10,7 +10,16 @@ import {
 } from "../../../ir/index.ts";
 import { addToModule, callFunction, moduleSymbols } from "../declarations.ts";
 import { MemRefDescriptor } from "../descriptor.ts";
-import { copyBytes, integerConstant, load, offsetPointer } from "../instructions.ts";
+import {
+  addressOf,
+  binary,
+  compare,
+  copyBytes,
+  integerConstant,
+  load,
+  offsetPointer,
+  select,
+} from "../instructions.ts";
 import { newUnranked } from "../memref/casts.ts";
 import { rankedDescriptor } from "../memref/queries.ts";
 import type { LLVMRewriter } from "../pattern.ts";
@@ -56,10 +65,6 @@ export function withAllocated(rewriter: LLVMRewriter, type: BaseMemRefType, buff
   return value;
 }
 
-function addressOf(rewriter: LLVMRewriter, global_name: string): Value {
-  return rewriter.value(llvm.AddressOfOp, { global_name, res: llvm.LLVMPointerType.get(rewriter.context) });
-}
-
 function defineGlobal(
   rewriter: LLVMRewriter,
   sym_name: string,
@@ -90,10 +95,10 @@ export function recordOf(
   const { i64 } = rewriter.context;
   if (!moduleSymbols(rewriter).lookup(NO_RECORD)) defineZeros(rewriter, NO_RECORD, 2);
   const falseValue = addressOf(rewriter, NO_RECORD);
-  const isHandle = rewriter.value(llvm.ICmpOp, { predicate: "slt", lhs: bits, rhs: integerConstant(rewriter, i64, 0) });
-  const arg = rewriter.value(llvm.AndOp, { lhs: bits, rhs: integerConstant(rewriter, i64, ADDRESS_MASK) });
+  const isHandle = compare(rewriter, "slt", bits, integerConstant(rewriter, i64, 0));
+  const arg = binary(rewriter, llvm.AndOp, bits, integerConstant(rewriter, i64, ADDRESS_MASK));
   const trueValue = rewriter.value(llvm.IntToPtrOp, { arg, res: falseValue.type });
-  const record = rewriter.value(llvm.SelectOp, { condition: isHandle, trueValue, falseValue });
+  const record = select(rewriter, isHandle, trueValue, falseValue);
   return {
     isHandle,
     read: (field) => load(rewriter, i64, offsetPointer(rewriter, record, i64, [RECORD_FIELDS[field]])),
