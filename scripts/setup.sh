@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs what is missing and builds everything. A second run skips what is done. Progress goes to standard error.
-#   --with-test-tools  also installs LLVM's lit and FileCheck
+#   --with-test-tools  also installs LLVM's lit and FileCheck, and Chromium
 set -euo pipefail
 cd "$(dirname "$0")/.."
 exec >&2
@@ -12,7 +12,7 @@ wanted_packages() {
   local newest
   newest=$(apt-cache pkgnames libllvm | sed -nE 's/^libllvm([0-9]+)(t64)?$/\1 &/p' | sort -n | tail -1)
   echo cmake make g++ llvm-14-dev zlib1g-dev libgomp1 "${newest#* }"
-  if [[ ${1-} == --with-test-tools && -n $newest ]]; then echo "llvm-${newest% *}-tools"; fi
+  if [[ ${1-} == --with-test-tools && -n $newest ]]; then echo "llvm-${newest% *}-tools" chromium; fi
 }
 
 missing_packages() {
