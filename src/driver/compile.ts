@@ -3,6 +3,7 @@ import type llvm from "llvm-bindings";
 import { CompileError } from "../ir/index.ts";
 import { loadBindings } from "../llvm/bindings.ts";
 import { preloadLibLLVM } from "../llvm/library.ts";
+import { checkRunnable } from "../llvm/native-cpu.ts";
 import { cached } from "./cache.ts";
 import type { Compilation } from "./compilation.ts";
 import { type CompiledModule, loadCompilation, type UntypedFunctions } from "./compiled-module.ts";
@@ -61,6 +62,7 @@ export async function compile<Functions = UntypedFunctions>(
 ): Promise<CompiledModule<Functions>> {
   if (!isLLVMModule(source)) checkSource(source);
   warnOfUnknownOptions("compile", options);
+  checkRunnable(options);
   const { fileName, onRemark, sharedLibraries, cache, signal, onProgress, guardShapes = true } = options;
   signal?.throwIfAborted();
   // The caller may change its options, or reuse them for the next compile, while this one is under way.

@@ -52,8 +52,8 @@ const OTHER_OPTIONS: Record<Exclude<keyof (CompileOptions & LLVMModuleOptions), 
 
 /** The options that decide what code is generated. Its type makes this name every one of them. */
 export function codeOptions(options: PipelineOptions): PipelineOptions & Record<keyof PipelineOptions, unknown> {
-  const { optLevel, threads, fastMath, explainLoops, checked, guardShapes, cpu, features, debugInfo } = options;
-  return { optLevel, threads, fastMath, explainLoops, checked, guardShapes, cpu, features, debugInfo };
+  const { optLevel, threads, fastMath, explainLoops, checked, guardShapes, target, cpu, features, debugInfo } = options;
+  return { optLevel, threads, fastMath, explainLoops, checked, guardShapes, target, cpu, features, debugInfo };
 }
 
 /** Warns of each option that has no meaning, which is most likely misspelt. */

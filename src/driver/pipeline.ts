@@ -14,6 +14,7 @@ import { type ProgramPassOptions, passesBeforeLowering } from "./program-passes.
 import { standardDialects } from "./standard.ts";
 import { runVerifyingLast } from "./verification.ts";
 
+export { TARGET_NAMES } from "../llvm/native-cpu.ts";
 export { MOST_THREADS } from "./program-passes.ts";
 
 /** How to generate code. */

@@ -7,6 +7,7 @@ import { prototypeOf } from "../llvm/artefact-types.ts";
 import { loadBindings } from "../llvm/bindings.ts";
 import { libc } from "../llvm/ffi.ts";
 import { JitModule } from "../llvm/jit.ts";
+import { checkRunnable } from "../llvm/native-cpu.ts";
 import { runtime, runtimeAddon } from "../llvm/runtime.ts";
 import type { FunctionInfo } from "../llvm/signature.ts";
 import { type Compilation, compileUnit, link } from "./compilation.ts";
@@ -57,6 +58,7 @@ function checkEntry(module: Operation, functions: readonly FunctionInfo[], optio
 
 /** Lowers a verified module in place, and generates the code that its entry point reaches. */
 export function compileProgram(module: Operation, options: ProgramOptions & Supervision): Promise<Compilation> {
+  checkRunnable(options);
   const functions = lowerModule(module, options);
   checkEntry(module, functions, options);
   return compileUnit(translateUnit(module, functions, { ...options, separatesConstants: true }), options);

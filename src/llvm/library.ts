@@ -7,8 +7,8 @@ import { runtimeAddon } from "./runtime.ts";
 const OLDEST_VERSION = 14;
 const NEWEST_VERSION_TRIED = 30;
 
-/** LLVM's name for each architecture that we generate code for. */
-const TARGETS: Partial<Record<NodeJS.Architecture, string>> = { x64: "X86", arm64: "AArch64" };
+/** LLVM's name for each architecture that we run on. */
+const HOST_BACK_ENDS: Partial<Record<NodeJS.Architecture, string>> = { x64: "X86", arm64: "AArch64" };
 
 function open(path: string): LibraryHandle | Error {
   const koffi = loadKoffi();
@@ -80,19 +80,35 @@ function setOptions(handle: LibraryHandle, version: number): void {
   if (version >= 17) parseOptions(2, ["memref-llvm", "-disable-auto-upgrade-debug-info"], "");
 }
 
+function initialize(handle: LibraryHandle, backEnd: string): void {
+  for (const part of ["TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser"])
+    handle.func(`void LLVMInitialize${backEnd}${part}()`)();
+}
+
 const library = lazy(() => {
-  const target = TARGETS[process.arch];
-  if (process.platform !== "linux" || !target) throw new NativeError("native code needs Linux on x86-64 or AArch64");
+  const backEnd = HOST_BACK_ENDS[process.arch];
+  if (process.platform !== "linux" || !backEnd) throw new NativeError("native code needs Linux on x86-64 or AArch64");
   const handle = openNewest();
   const release = releaseOf(handle);
   // All threads share the library's options and targets. It has no target until the first of them has been here.
   runtimeAddon().exclusively(() => {
     if (!handle.func("void *LLVMGetFirstTarget()")()) setOptions(handle, release[0]);
-    for (const part of ["TargetInfo", "Target", "TargetMC", "AsmPrinter", "AsmParser"])
-      handle.func(`void LLVMInitialize${target}${part}()`)();
+    initialize(handle, backEnd);
   });
-  return { handle, release };
+  return { handle, release, backEnds: new Set([backEnd]) };
 });
+
+/** Makes one of LLVM's back ends ready, by the name that LLVM has for it. The host's always is. */
+export function loadBackEnd(name: string): void {
+  const { handle, backEnds } = library();
+  if (backEnds.has(name)) return;
+  try {
+    runtimeAddon().exclusively(() => initialize(handle, name));
+  } catch {
+    throw new NativeError(`libLLVM ${llvmRelease()} was built without its ${name} back end`);
+  }
+  backEnds.add(name);
+}
 
 /** The major version of the libLLVM that optimises and emits: the newest installed, or MEMREF_LLVM_LIBRARY. */
 export function llvmVersion(): number {

@@ -1,13 +1,18 @@
-// The `Target` of this machine, or of another CPU of its architecture.
-import { type Target, X86_64 } from "../target/index.ts";
+// The `Target` that options name: this machine, another CPU of its architecture, or another architecture.
+import { AARCH64, TARGETS, type Target, WASM32, X86_64 } from "../target/index.ts";
 import { libc } from "./ffi.ts";
 import { lazy, NativeError } from "./installation.ts";
 import { libLLVM, llvmVersion, takeMessage } from "./library.ts";
 import { isX86Cpu, x86Features } from "./x86-cpus.ts";
 
-/** Which CPU to generate code for. */
+/** What the option `target` may be. */
+export const TARGET_NAMES: readonly string[] = ["native", ...TARGETS.map(({ name }) => name)];
+
+/** Which machine to generate code for. */
 export interface CpuOptions {
-  /** A CPU of the host's architecture, such as "x86-64-v3". By default, or as "native", the host's with its features. */
+  /** "native", which is the default, "wasm32", "aarch64-linux-gnu" or "x86_64-linux-gnu". */
+  readonly target?: string;
+  /** A CPU of the target, such as "x86-64-v3". By default the host's for the target "native", and else the most basic. */
   readonly cpu?: string;
   /** Features to add to the CPU's or to take from them, in LLVM's form: "+fma,-avx512f". */
   readonly features?: string;
@@ -22,6 +27,7 @@ const sysconf = libc("sysconf", "long", "int");
 const CACHE_KEYS = { l1Size: 188, l2Size: 191 } as const;
 
 const isX86 = process.arch === "x64";
+const HOST = isX86 ? X86_64 : AARCH64;
 
 function cacheSize(cache: keyof typeof CACHE_KEYS): number {
   const size = sysconf(CACHE_KEYS[cache]);
@@ -42,7 +48,7 @@ function vectorUnit(settings: readonly string[]): Pick<Target, "vectorSize" | "v
 
 const thisMachine = lazy(() => ({
   hasThreads: true,
-  name: isX86 ? X86_64.name : "aarch64-linux-gnu",
+  name: HOST.name,
   triple: takeMessage(getTriple()),
   cpu: takeMessage(getCpu()),
   features: takeMessage(getFeatures()),
@@ -66,12 +72,41 @@ function parseSettings(features: string): string[] {
   return (features.match(/[^,\s]+/g) ?? []).map((setting) => (/^[+-]/.test(setting) ? setting : `+${setting}`));
 }
 
-/** The target that the options name. Another CPU than the host's is taken to have caches of a common size. */
-export function targetFor({ cpu = "native", features = "" }: CpuOptions = {}): Target {
+/** Another CPU than the host's is taken to have caches of a common size. */
+function hostTarget(cpu: string, features: string): Target {
   const isHost = cpu === "native";
   const base = isHost
     ? thisMachine()
     : { ...thisMachine(), cpu, features: "", l1Size: X86_64.l1Size, l2Size: X86_64.l2Size };
   const settings = [base.features, features].flatMap(parseSettings);
   return { ...base, features: settings.join(","), ...vectorUnit(isHost ? settings : [...impliedBy(cpu), ...settings]) };
+}
+
+function foreignTarget(base: Target, cpu: string, features: string): Target {
+  if (cpu === "native") throw new NativeError(`the CPU 'native' is this machine's, and not one of ${base.name}`);
+  return { ...base, cpu, features: [base.features, features].flatMap(parseSettings).join(",") };
+}
+
+function namedTarget(name: string): Target {
+  const target = TARGETS.find((each) => each.name === name);
+  if (!target) throw new NativeError(`there is no target '${name}'; the targets are ${TARGET_NAMES.join(", ")}`);
+  return target;
+}
+
+/** The target that the options name. */
+export function targetFor({ target = "native", cpu, features = "" }: CpuOptions = {}): Target {
+  if (target === "native") return hostTarget(cpu ?? "native", features);
+  const base = namedTarget(target);
+  return base === HOST ? hostTarget(cpu ?? base.cpu, features) : foreignTarget(base, cpu ?? base.cpu, features);
+}
+
+/** Whether a target has the architecture of this process. */
+export function isHostArchitecture({ name }: Target): boolean {
+  return name === HOST.name;
+}
+
+/** Throws unless this process can run code for the target that the options name. */
+export function checkRunnable({ target = "native" }: CpuOptions): void {
+  if (target === "native" || target === HOST.name || namedTarget(target) === WASM32) return;
+  throw new NativeError(`this machine cannot run code for ${target}; memref-compile writes it to a file`);
 }

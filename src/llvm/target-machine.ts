@@ -1,7 +1,7 @@
 import type { Target } from "../target/index.ts";
 import type { Pointer } from "./ffi.ts";
 import { NativeError } from "./installation.ts";
-import { libLLVM, llvmVersion, takeMessage } from "./library.ts";
+import { libLLVM, llvmVersion, loadBackEnd, takeMessage } from "./library.ts";
 import { targetFor } from "./native-cpu.ts";
 
 /** `-O0` to `-O3`. */
@@ -17,7 +17,7 @@ export interface TargetOptions {
   readonly largeData?: boolean;
 }
 
-/** A code generator for one CPU and level. Its code is position-independent, to suit the JIT and any linker. */
+/** A code generator for one CPU and level. Machine code is position-independent, to suit the JIT and any linker. */
 export interface TargetMachine {
   readonly handle: Pointer;
   readonly triple: string;
@@ -51,19 +51,24 @@ const X86_OVERRIDES: readonly (readonly [features: string, since: number])[] = [
   ["-avx512bf16", 9],
   ["-avxneconvert", 16],
 ];
-const RELOCATION_PIC = 2;
+/** LLVM's name for the back end of each architecture. */
+const BACK_ENDS: Record<string, string> = { x86_64: "X86", aarch64: "AArch64", wasm32: "WebAssembly" };
+const RELOCATION = { static: 1, pic: 2 } as const;
 const CODE_MODEL = { small: 3, large: 6 } as const;
 
 function createTargetMachine(target: Target, optLevel: OptLevel, largeData: boolean): TargetMachine {
   const { triple, cpu, features } = target;
-  const isX86 = triple.startsWith("x86_64");
+  const [architecture] = triple.split("-");
+  const isX86 = architecture === "x86_64";
+  loadBackEnd(BACK_ENDS[architecture]);
   const backEnd = new BigUint64Array(1);
   const message = new BigUint64Array(1);
   if (getTarget(triple, backEnd, message)) throw new NativeError(takeMessage(message[0]));
   const codeModel = largeData && isX86 ? CODE_MODEL.large : CODE_MODEL.small;
   const overrides = X86_OVERRIDES.filter(([, since]) => isX86 && llvmVersion() >= since);
   const tuned = [features, ...overrides.map(([override]) => override)].filter(Boolean).join(",");
-  const handle = create(backEnd[0], triple, cpu, tuned, optLevel, RELOCATION_PIC, codeModel);
+  const relocation = architecture === "wasm32" ? RELOCATION.static : RELOCATION.pic;
+  const handle = create(backEnd[0], triple, cpu, tuned, optLevel, relocation, codeModel);
 
   const layout = createDataLayout(handle);
   const dataLayout = takeMessage(describeDataLayout(layout));

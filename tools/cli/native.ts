@@ -1,13 +1,14 @@
 // What the tools that generate machine code have in common.
 
 import { NativeError, NativeFault } from "../../src/driver/native-errors.ts";
-import { MOST_THREADS, type PipelineOptions } from "../../src/driver/pipeline.ts";
+import { MOST_THREADS, type PipelineOptions, TARGET_NAMES } from "../../src/driver/pipeline.ts";
 import type { FlagValues } from "./command-line.ts";
 import { UsageError } from "./report.ts";
 
 /** The flags for the pipeline's options. */
 export const PIPELINE_FLAGS = {
   O: { type: "string", help: "Optimisation level: -O0, -O1, -O2 or -O3 (the default)" },
+  target: { type: "string", help: `The machine to generate code for: ${TARGET_NAMES.join(", ")} (default: native)` },
   cpu: { type: "string", help: "The CPU to generate code for, such as x86-64-v3 (default: this machine's)" },
   mattr: { type: "string", help: "Features to add to the CPU's or take from them, such as +fma,-avx512f" },
   threads: { type: "string", help: "How many threads large loops use; 0 is one for each core (default: 0)" },
@@ -33,6 +34,7 @@ function threadCount(text: string): number {
 export function pipelineOptions(flags: FlagValues<typeof PIPELINE_FLAGS>): PipelineOptions {
   return {
     optLevel: choice("-O", flags.O ?? "3", [0, 1, 2, 3]),
+    target: flags.target === undefined ? undefined : choice("--target", flags.target, TARGET_NAMES),
     cpu: flags.cpu,
     features: flags.mattr,
     threads: flags.threads === undefined ? undefined : threadCount(flags.threads),

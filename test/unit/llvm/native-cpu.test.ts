@@ -32,3 +32,14 @@ test("an unknown CPU is refused by name", onX86, () => {
 test("the target aligns wide integers as libLLVM does", () => {
   assert.equal(targetFor().dataLayout.maxIntegerAlignment, targetMachine().dataLayout.includes("i128:128") ? 16 : 8);
 });
+
+test("a target reaches its own back end", () => {
+  const machine = (target: string) => targetMachine({ target: targetFor({ target }) });
+  assert.match(machine("wasm32").dataLayout, /-p:32:32-/);
+  assert.match(machine("aarch64-linux-gnu").triple, /^aarch64/);
+  assert.equal(targetFor({ target: "x86_64-linux-gnu" }).cpu, "x86-64");
+});
+
+test("an unknown target is refused with the known ones", () => {
+  assert.throws(() => targetFor({ target: "pdp11" }), /no target 'pdp11'; the targets are native, .*, wasm32/);
+});
