@@ -1,18 +1,26 @@
 #!/bin/bash
 # Installs what is missing and builds everything. A second run skips what is done. Progress goes to standard error.
-#   --with-test-tools  also installs LLVM's lit and FileCheck, and Chromium
+#   --with-test-tools  also installs what the tests need: lit, FileCheck, the tools for WebAssembly and AArch64, Chromium
 set -euo pipefail
 cd "$(dirname "$0")/.."
 exec >&2
 
 say() { echo "==> $*"; }
 
+# What the tests need besides, given the version of LLVM.
+test_packages() {
+  echo "llvm-$1-tools" chromium
+  echo "lld-$1" "libclang-rt-$1-dev-wasm32" wasi-libc
+  if [[ $HOSTTYPE == x86_64 ]]; then echo gcc-aarch64-linux-gnu libc6-dev-arm64-cross; fi
+  echo qemu-user
+}
+
 # The packages to have, with the newest LLVM in apt's lists. llvm-14-dev brings libllvm14 along.
 wanted_packages() {
   local newest
   newest=$(apt-cache pkgnames libllvm | sed -nE 's/^libllvm([0-9]+)(t64)?$/\1 &/p' | sort -n | tail -1)
   echo cmake make g++ llvm-14-dev zlib1g-dev libgomp1 "${newest#* }"
-  if [[ ${1-} == --with-test-tools && -n $newest ]]; then echo "llvm-${newest% *}-tools" chromium; fi
+  if [[ ${1-} == --with-test-tools && -n $newest ]]; then test_packages "${newest% *}"; fi
 }
 
 missing_packages() {
@@ -25,7 +33,8 @@ install_system_packages() {
   local missing sudo=()
   if ! command -v apt-get >/dev/null; then
     say "This is not Debian, so no system package is installed for you. You need CMake 3.20, make, a C++17 compiler,"
-    say "LLVM 14's development files and a shared libLLVM (14 or later); the tests need LLVM's lit and FileCheck too."
+    say "LLVM 14's development files and a shared libLLVM (14 or later). The tests also need LLVM's lit, FileCheck and"
+    say "wasm-ld, compiler-rt for wasm32, wasi-libc, aarch64-linux-gnu-gcc with its C library, qemu-aarch64 and Chromium."
     return
   fi
   if [[ -z $(missing_packages "$@") ]]; then return; fi
