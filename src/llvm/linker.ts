@@ -1,0 +1,29 @@
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { NativeError } from "./installation.ts";
+
+/** One run of one of the system's linkers. No text of the user's may be in it, other than in the files' contents. */
+export interface Linking {
+  readonly command: string;
+  /** What messages call the result: "shared library". */
+  readonly product: string;
+  /** Files for `words` to name. */
+  readonly files: Readonly<Record<string, Uint8Array | string>>;
+  readonly words: readonly string[];
+}
+
+/** Runs a linker in a folder of its own, and gives what it wrote. */
+export function runLinker({ command, product, files, words }: Linking): Buffer {
+  const cwd = mkdtempSync(join(tmpdir(), "memref-compile-"));
+  try {
+    for (const [name, contents] of Object.entries(files)) writeFileSync(join(cwd, name), contents);
+    const { error, status, stderr } = spawnSync(command, ["-o", "linked", ...words], { cwd, encoding: "utf8" });
+    if (error) throw new NativeError(`a ${product} is linked by '${command}', which did not run: ${error.message}`);
+    if (status !== 0) throw new NativeError(`'${command}' could not link the ${product}:\n${stderr.trimEnd()}`);
+    return readFileSync(join(cwd, "linked"));
+  } finally {
+    rmSync(cwd, { recursive: true, force: true });
+  }
+}
