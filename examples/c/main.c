@@ -5,7 +5,7 @@
 
 int main(void) {
   float pixels[2][5] = {{0, 0, 9, 0, 0}, {3, 6, 9, 12, 15}};
-  memref_2d_f32 image = {.aligned = &pixels[0][0], .sizes = {2, 5}, .strides = {5, 1}};
+  memref_2d_f32 image = memref_2d_f32_row_major(&pixels[0][0], 2, 5);
 
   memref_2d_f32 blurred;
   _mlir_ciface_blur(&blurred, &image);

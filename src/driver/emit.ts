@@ -5,6 +5,7 @@ import { cHeader } from "../llvm/c/header.ts";
 import { type CFunction, exposeCInterfaces, requestCInterfaces } from "../llvm/c/interface.ts";
 import { linkSharedLibrary } from "../llvm/c/shared-library.ts";
 import type { CodeFormat } from "../llvm/loaded-module.ts";
+import { targetFor } from "../llvm/native-cpu.ts";
 import { emitObjectFile, emitUnit, hideSymbols } from "../llvm/unit.ts";
 import { buildUnit, type PipelineOptions, type Supervision } from "./pipeline.ts";
 
@@ -54,7 +55,7 @@ export async function emit(
     const code = isBinary ? await emitObjectFile(unit, options) : emitUnit(unit, format, options);
     return {
       code: format === "shared" ? linkSharedLibrary(code) : code,
-      header: () => cHeader(functions, module.context.report),
+      header: () => cHeader(functions, targetFor(options), module.context.report),
     };
   } finally {
     unit.dispose();

@@ -1,14 +1,10 @@
-import { type Diagnostic, errorAt, symbolName } from "../../ir/index.ts";
+import { type Diagnostic, errorAt, isMemRefType, symbolName } from "../../ir/index.ts";
+import type { Target } from "../../target/index.ts";
 import type { NativeSignature, Parameter } from "../signature.ts";
 import type { CFunction } from "./interface.ts";
-import { comment } from "./names.ts";
-import { declare, descriptorStruct, type Struct, scalarType } from "./types.ts";
-
-/** Two headers may need the same descriptor, so each struct has its own guard. */
-function define({ name, fields }: Struct): string {
-  const body = fields.map((field) => `  ${field};\n`).join("");
-  return `#ifndef DEFINED_${name}\n#define DEFINED_${name}\ntypedef struct ${name} {\n${body}} ${name};\n#endif`;
-}
+import { comment, parameterNames } from "./names.ts";
+import { define, descriptorStruct, type Struct } from "./structs.ts";
+import { declare, scalarType } from "./types.ts";
 
 function spellSignature({ name, arguments: inputs, results }: NativeSignature): string {
   const list = (parameters: readonly Parameter[]): string =>
@@ -17,55 +13,86 @@ function spellSignature({ name, arguments: inputs, results }: NativeSignature): 
   return `${symbolName(name)}(${list(inputs)})${arrow}`;
 }
 
-/** Adds the structs that the prototype needs to `structs`. Parameters are numbered, since a name could be a macro. */
-function prototype({ symbol, signature }: CFunction, structs: Map<string, Struct>): string {
-  const named = (struct: Struct): string => structs.set(struct.name, struct) && struct.name;
-  const typeOf = ({ type }: Parameter): string => {
-    const descriptor = descriptorStruct(type);
-    return descriptor ? named(descriptor) : String(scalarType(type));
-  };
-  const parameters = signature.arguments.map((parameter, i) =>
-    declare(descriptorStruct(parameter.type) ? `const ${typeOf(parameter)} *` : typeOf(parameter), `arg${i}`),
-  );
-  const { results } = signature;
-  let returned = "void";
-  if (results.length > 1) {
-    const fields = results.map((result, i) => declare(typeOf(result), `result${i}`));
-    parameters.unshift(`${named({ name: `${symbol}_results`, fields })} *results`);
-  } else if (results.length === 1) {
-    if (descriptorStruct(results[0].type)) parameters.unshift(`${typeOf(results[0])} *result`);
-    else returned = typeOf(results[0]);
+/** Why C cannot call a function, if it cannot. */
+function obstacleTo(signature: NativeSignature, target: Target): string | undefined {
+  if (signature.attributes.get("llvm.bareptr")) return "it takes bare pointers";
+  const parameters = [...signature.arguments, ...signature.results];
+  const odd = parameters.find(({ type }) => !scalarType(type, target) && !isMemRefType(type));
+  return odd && `C has no type for ${odd.type}`;
+}
+
+/** A header's prototypes, with the structs and the names that they use. */
+class Header {
+  readonly #structs = new Map<string, Struct>();
+  readonly #names = new Set<string>();
+  readonly #prototypes: string[] = [];
+
+  constructor(private readonly target: Target) {}
+
+  #use(struct: Struct): string {
+    this.#structs.set(struct.name, struct);
+    return struct.name;
   }
-  return `${declare(returned, symbol)}(${parameters.join(", ") || "void"});`;
+
+  #typeOf({ type }: Parameter): string {
+    const descriptor = descriptorStruct(type, this.target);
+    return descriptor ? this.#use(descriptor) : String(scalarType(type, this.target));
+  }
+
+  /** The type and name of the first parameter, if the results come back through one. */
+  #resultParameter({ symbol, signature: { results } }: CFunction): [type: string, name: string] | undefined {
+    if (results.length > 1) {
+      const fields = results.map((result, i) => declare(this.#typeOf(result), `result${i}`));
+      return [`${this.#use({ name: `${symbol}_results`, fields })} *`, "results"];
+    }
+    return results.length > 0 && isMemRefType(results[0].type)
+      ? [`${this.#typeOf(results[0])} *`, "result"]
+      : undefined;
+  }
+
+  add(func: CFunction): void {
+    const { arguments: inputs, results } = func.signature;
+    const types = inputs.map((input) =>
+      isMemRefType(input.type) ? `const ${this.#typeOf(input)} *` : this.#typeOf(input),
+    );
+    const out = this.#resultParameter(func);
+    const names = parameterNames([...inputs.map(({ name }) => name), out?.[1]]);
+    const parameters = types.map((type, i) => declare(type, names[i]));
+    if (out) parameters.unshift(declare(out[0], names[inputs.length]));
+    for (const name of names) if (!/^(arg\d+|results?)$/.test(name)) this.#names.add(name);
+
+    const returned = out || results.length === 0 ? "void" : this.#typeOf(results[0]);
+    const prototype = `${declare(returned, func.symbol)}(${parameters.join(", ") || "void"});`;
+    this.#prototypes.push(`${comment(spellSignature(func.signature))}\n${prototype}`);
+  }
+
+  toString(): string {
+    // Any name could be a macro, of the compiler's (`linux`), of a library's (`I`) or of the program's own (`N`).
+    const names = [...this.#names];
+    const sections = [
+      comment(
+        "Generated by memref-compile. Element [i, j] of a memref is aligned[offset + i * strides[0] + j * strides[1]].",
+      ),
+      "#include <stdbool.h>\n#include <stdint.h>",
+      ...[...this.#structs.values()].flatMap(define),
+      names.map((name) => `#pragma push_macro("${name}")\n#undef ${name}`).join("\n"),
+      '#ifdef __cplusplus\nextern "C" {\n#endif',
+      ...this.#prototypes,
+      "#ifdef __cplusplus\n}\n#endif",
+      names.map((name) => `#pragma pop_macro("${name}")`).join("\n"),
+    ];
+    return `${sections.filter(Boolean).join("\n\n")}\n`;
+  }
 }
 
 /** A C and C++ header for these functions. One with a type that C lacks is left out, with a warning. */
-export function cHeader(functions: readonly CFunction[], warn: (warning: Diagnostic) => void): string {
-  const structs = new Map<string, Struct>();
-  const prototypes = functions.flatMap((func) => {
-    const { signature, loc } = func;
-    const odd = [...signature.arguments, ...signature.results].find(
-      ({ type }) => !scalarType(type) && !descriptorStruct(type),
-    );
-    const obstacle = signature.attributes.get("llvm.bareptr")
-      ? "it takes bare pointers"
-      : odd && `C has no type for ${odd.type}`;
-    if (!obstacle) return `${comment(spellSignature(signature))}\n${prototype(func, structs)}`;
-    warn({
-      ...errorAt(loc, `${symbolName(signature.name)} is left out of the header: ${obstacle}`),
-      severity: "warning",
-    });
-    return [];
-  });
-  const sections = [
-    comment(
-      "Generated by memref-compile. Element [i, j] of a memref is aligned[offset + i * strides[0] + j * strides[1]].",
-    ),
-    "#include <stdbool.h>\n#include <stdint.h>",
-    ...[...structs.values()].map(define),
-    '#ifdef __cplusplus\nextern "C" {\n#endif',
-    ...prototypes,
-    "#ifdef __cplusplus\n}\n#endif",
-  ];
-  return `${sections.join("\n\n")}\n`;
+export function cHeader(functions: readonly CFunction[], target: Target, warn: (warning: Diagnostic) => void): string {
+  const header = new Header(target);
+  for (const func of functions) {
+    const obstacle = obstacleTo(func.signature, target);
+    const message = `${symbolName(func.signature.name)} is left out of the header: ${obstacle}`;
+    if (obstacle) warn({ ...errorAt(func.loc, message), severity: "warning" });
+    else header.add(func);
+  }
+  return String(header);
 }

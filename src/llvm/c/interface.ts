@@ -1,13 +1,12 @@
 // The functions that C sees, in upstream's ABI: `_mlir_ciface_NAME` takes each memref as a pointer to its descriptor,
 // and gives a memref or several results through a pointer that comes before the arguments.
 import * as func from "../../dialects/func/index.ts";
-import { type Operation, visibilityOf } from "../../ir/index.ts";
+import { IntegerType, type Operation, visibilityOf } from "../../ir/index.ts";
 import { AttributePosition } from "../addon.ts";
 import { loadBindings } from "../bindings.ts";
 import type { FunctionInfo, NativeSignature } from "../signature.ts";
 import type { Unit } from "../unit.ts";
 import { escapeIdentifier, isIdentifier } from "./names.ts";
-import { scalarType } from "./types.ts";
 
 const PREFIX = "_mlir_ciface_";
 
@@ -26,7 +25,7 @@ export function requestCInterfaces(module: Operation): Set<string> {
 }
 
 function returnsBool({ results }: NativeSignature): boolean {
-  return results.length === 1 && scalarType(results[0].type) === "bool";
+  return results.length === 1 && results[0].type instanceof IntegerType && results[0].type.width === 1;
 }
 
 /** Makes a unit's C interfaces fit to be called from C, and lists them: the requested ones, and any that came lowered. */

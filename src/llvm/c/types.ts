@@ -1,12 +1,21 @@
 import { LLVMPointerType } from "../../dialects/llvm/index.ts";
-import { FloatType, IndexType, IntegerType, MemRefType, type Type, UnrankedMemRefType } from "../../ir/index.ts";
+import { FloatType, IndexType, IntegerType, type Type } from "../../ir/index.ts";
+import { AARCH64, type Target } from "../../target/index.ts";
 
 const FLOATS: Partial<Record<string, string>> = { f32: "float", f64: "double" };
 
-/** The C type that is stored and passed as this one is, if there is one. */
-export function scalarType(type: Type): string | undefined {
+/** Arm's calling convention gives these to every C and C++ compiler. */
+const ARM_FLOATS: Partial<Record<string, string>> = { f16: "__fp16", bf16: "__bf16", f128: "long double" };
+
+/** The C type of an `index`, and so of a descriptor's sizes. */
+export function indexType({ dataLayout }: Target): string {
+  return `int${dataLayout.indexWidth}_t`;
+}
+
+/** The type of standard C that is stored as this one is, if there is one. */
+export function storedType(type: Type, target: Target): string | undefined {
   if (type instanceof FloatType) return FLOATS[type.name];
-  if (type instanceof IndexType) return "int64_t";
+  if (type instanceof IndexType) return indexType(target);
   if (type instanceof LLVMPointerType) return "void *";
   if (!(type instanceof IntegerType)) return undefined;
   if (type.width === 1) return "bool";
@@ -15,30 +24,13 @@ export function scalarType(type: Type): string | undefined {
     : undefined;
 }
 
+/** The C type that is passed and returned as this one is, if there is one. */
+export function scalarType(type: Type, target: Target): string | undefined {
+  const isArmFloat = type instanceof FloatType && target.name === AARCH64.name;
+  return storedType(type, target) ?? (isArmFloat ? ARM_FLOATS[type.name] : undefined);
+}
+
 /** `float x`, `void *x` */
 export function declare(type: string, name: string): string {
   return type.endsWith("*") ? type + name : `${type} ${name}`;
-}
-
-/** A struct, by its name and the declarations of its fields. */
-export interface Struct {
-  readonly name: string;
-  readonly fields: readonly string[];
-}
-
-/** The struct for a memref's descriptor. Elements that C has no type for are behind a `void *`. */
-export function descriptorStruct(type: Type): Struct | undefined {
-  if (type instanceof UnrankedMemRefType)
-    return { name: "memref_unranked", fields: ["int64_t rank", "void *descriptor"] };
-  if (!(type instanceof MemRefType)) return undefined;
-  const { elementType, rank } = type;
-  const isHalf = elementType instanceof FloatType && elementType.width === 16;
-  const element = isHalf ? "uint16_t" : scalarType(elementType);
-  const pointer = declare(element ?? "void", "*");
-  const suffix = element === undefined ? "any" : elementType instanceof LLVMPointerType ? "ptr" : String(elementType);
-  const extents = rank > 0 ? [`int64_t sizes[${rank}]`, `int64_t strides[${rank}]`] : [];
-  return {
-    name: `memref_${rank}d_${suffix}`,
-    fields: [`${pointer}allocated`, `${pointer}aligned`, "int64_t offset", ...extents],
-  };
 }
