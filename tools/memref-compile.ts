@@ -4,6 +4,7 @@ import { buildFile } from "../src/driver/tool-build.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { readInput, writeOutput } from "./cli/files.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions } from "./cli/native.ts";
+import { loadFrontEnd, PLUGIN_FLAGS } from "./cli/plugins.ts";
 import { report, runTool, tell, UsageError } from "./cli/report.ts";
 
 const FORMATS = ["object", "shared", "assembly", "llvm", "bitcode"] as const;
@@ -24,6 +25,7 @@ const COMMAND = {
       type: "string",
       help: "How many threads large loops use; 0 is one for each core (default: 0 for --emit=shared, or else 1)",
     },
+    ...PLUGIN_FLAGS,
   },
   examples: [
     ["$0 blur.mlir --emit=shared -o libblur.so --header blur.h", "Make a library and its header"],
@@ -40,8 +42,9 @@ function defaultOutput(input: string, format: OutputFormat): string {
 }
 
 async function main(): Promise<void> {
-  const commandLine = await parseCommandLine(COMMAND);
+  const commandLine = await parseCommandLine(COMMAND, { allowExtraFlags: true });
   if (!commandLine) return;
+  const frontEnd = await loadFrontEnd(COMMAND, commandLine);
   const { input, flags } = commandLine;
   const format = choice("--emit", flags.emit ?? "object", FORMATS);
   const options = { ...pipelineOptions(flags), debugInfo: flags.g, format, hasHeader: flags.header !== undefined };
@@ -52,7 +55,7 @@ async function main(): Promise<void> {
   if (flags.emit === undefined && /\.so(\.\d+)*$/.test(output))
     tell(`${COMMAND.name}: warning: '${output}' will be an object file; for a shared library, add --emit=shared\n`);
 
-  const request = { ...(await readInput(input)), options, cache: flags.cache, report };
+  const request = { ...(await readInput(input)), options, frontEnd, cache: flags.cache, report };
   const { code, header } = await buildFile(request, async (module, supervised) => {
     const emitted = await emit(module, format, supervised);
     return { code: emitted.code, header: options.hasHeader ? emitted.header() : "" };

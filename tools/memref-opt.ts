@@ -18,10 +18,10 @@ import {
 import { type CommandLine, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, SPLIT_MARKER, sourceFileOf, splitInput, writeOutput } from "./cli/files.ts";
 import { terminalWidth } from "./cli/help.ts";
+import { loadPlugins } from "./cli/plugins.ts";
 import { attempt, report, runTool, tell, UsageError } from "./cli/report.ts";
 import { FLAGS, type Flags, LEFT_OUT } from "./opt/flags.ts";
 import { describePasses } from "./opt/pass-list.ts";
-import { loadPlugins } from "./opt/plugins.ts";
 import { irPrinting, outputFormat } from "./opt/printing.ts";
 
 const COMMAND = {
@@ -99,7 +99,7 @@ void runTool(COMMAND.name, async () => {
   const commandLine = await parseCommandLine(COMMAND, { allowExtraFlags: true });
   if (!commandLine) return;
   const { flags } = commandLine;
-  const plugins = await loadPlugins([...(flags["load-dialect-plugin"] ?? []), ...(flags["load-pass-plugin"] ?? [])]);
+  const plugins = await loadPlugins(flags);
   const registry = new PassRegistry([...standardPasses, ...plugins.passes]);
   const dialects = [...standardDialects, ...plugins.dialects];
   if (flags["list-passes"])

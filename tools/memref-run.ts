@@ -4,6 +4,7 @@ import { buildFile } from "../src/driver/tool-build.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { readInput, writeOutput } from "./cli/files.ts";
 import { choice, isNativeFailure, PIPELINE_FLAGS, pipelineOptions } from "./cli/native.ts";
+import { loadFrontEnd, PLUGIN_FLAGS } from "./cli/plugins.ts";
 import { report, runTool } from "./cli/report.ts";
 
 const COMMAND = {
@@ -21,6 +22,7 @@ const COMMAND = {
       help: "Libraries that define the declared functions. MLIR's runner utilities are built in",
     },
     "host-supports-jit": { type: "boolean", help: "Only print whether programs can be run here: true or false" },
+    ...PLUGIN_FLAGS,
   },
   examples: [
     ["$0 program.mlir", "Run @main"],
@@ -32,8 +34,9 @@ const CRASHED = `${COMMAND.name}: error: the program crashed: `;
 const TRY_CHECKED = `${COMMAND.name}: note: --checked finds bad accesses and divisions, and says where they are\n`;
 
 async function main(): Promise<void> {
-  const commandLine = await parseCommandLine(COMMAND);
+  const commandLine = await parseCommandLine(COMMAND, { allowExtraFlags: true });
   if (!commandLine) return;
+  const frontEnd = await loadFrontEnd(COMMAND, commandLine);
   const { flags } = commandLine;
   if (flags["host-supports-jit"]) return writeOutput("-", [`${hostSupportsJit()}\n`]);
   const result = flags["entry-point-result"];
@@ -47,7 +50,7 @@ async function main(): Promise<void> {
     crashMessage: [CRASHED, `\n${flags.checked ? "" : TRY_CHECKED}`] as const,
   };
   const input = await readInput(commandLine.input);
-  const program = await buildFile({ ...input, options, cache: flags.cache, report }, compileProgram);
+  const program = await buildFile({ ...input, options, frontEnd, cache: flags.cache, report }, compileProgram);
   try {
     await runProgram(program, running);
   } catch (error) {

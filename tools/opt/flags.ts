@@ -1,5 +1,6 @@
 import type { Flag, FlagValues } from "../cli/command-line.ts";
 import { SPLIT_MARKER } from "../cli/files.ts";
+import { PLUGIN_FLAGS } from "../cli/plugins.ts";
 
 const [FILES, PASSES, PRINTING, DEBUGGING] = ["Input and output:", "Passes:", "Printing:", "Debugging:"];
 
@@ -43,14 +44,9 @@ export const FLAGS = {
     help: "Run a pipeline such as 'builtin.module(func.func(cse),canonicalize)'",
   },
   "verify-each": { type: "boolean", group: PASSES, help: "Verify the IR after each pass, and not only at the end" },
-  "load-pass-plugin": { type: "list", group: PASSES, help: "Add the passes that a JavaScript module exports" },
-  "load-dialect-plugin": {
-    type: "list",
-    group: PASSES,
-    help: "Add the dialects and passes that a JavaScript module exports",
-  },
   "list-passes": { type: "boolean", group: PASSES, help: "List the passes with their options, and exit" },
   "show-dialects": { type: "boolean", group: PASSES, help: "List the dialects, and exit" },
+  ...PLUGIN_FLAGS,
 
   "mlir-print-op-generic": { type: "boolean", group: PRINTING, help: "Write every op in the generic form" },
   "mlir-print-debuginfo": { type: "boolean", group: PRINTING, help: "Write locations" },
