@@ -44,6 +44,8 @@ export interface ExtraFlag {
 export interface CommandLine<Flags> {
   /** The file to read; `-` for standard input. */
   readonly input: string;
+  /** Whether a file or `-` was named. */
+  readonly hasInput: boolean;
   readonly flags: FlagValues<Flags>;
   readonly extraFlags: readonly ExtraFlag[];
 }
@@ -140,5 +142,5 @@ export async function parseCommandLine<const Flags extends Readonly<Record<strin
   if (files.length > 1)
     throw new UsageError(`there can be only one input file, but these were given: ${files.join(", ")}`);
   // A typed view of what the parser was just told to produce.
-  return { input: String(files[0] ?? "-"), flags: flags as FlagValues<Flags>, extraFlags };
+  return { input: String(files[0] ?? "-"), hasInput: files.length > 0, flags: flags as FlagValues<Flags>, extraFlags };
 }

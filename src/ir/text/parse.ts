@@ -56,7 +56,11 @@ export interface ParseOptions {
 /** Reads a file of MLIR text into a `builtin.module`: the file's only op if that is one, or else a new one around its ops. */
 export function parseModule(context: Context, text: string, options: ParseOptions = {}): Operation {
   const file = new SourceFile(options.fileName ?? "<string>", text.replace(/^\ufeff/, ""), options.firstLine);
-  const parser = new OpParser(context, file);
+  return parseFile(new OpParser(context, file), options);
+}
+
+/** Reads the whole of a parser's file, as `parseModule` does. */
+export function parseFile(parser: OpParser, options: ParseOptions = {}): Operation {
   const limits = new AliasLimits(parser);
   const block = new Block();
   const bodyRegion = new Region(block);
@@ -70,7 +74,7 @@ export function parseModule(context: Context, text: string, options: ParseOption
   });
   parser.scopes.finish();
   if (parser.hasAwaitedLocations) resolveLocations(parser, bodyRegion);
-  return finishModule(context, file, bodyRegion, options);
+  return finishModule(parser.context, parser.file, bodyRegion, options);
 }
 
 /** The verified module for the top level of a file. */

@@ -17,7 +17,7 @@ export interface PrintOptions extends PrintStyle, ElementsStyle {
 }
 
 /** The text of an op in pieces, for output that may be too large for one string. */
-export function printChunks(op: Operation, options: PrintOptions = {}): string[] {
+export function printChunks(op: Operation, options: PrintOptions = {}, Printer = OpPrinter): string[] {
   let root = op;
   while (root.parentOp && !root.hasTrait(Trait.IsolatedFromAbove)) root = root.parentOp;
   const names = new NameScope(!options.generic);
@@ -28,7 +28,7 @@ export function printChunks(op: Operation, options: PrintOptions = {}): string[]
 
   const localScope = options.localScope || op.parentOp !== undefined;
   const printWith = (formatter: FileFormatter): string[] => {
-    const printer = new OpPrinter(formatter, options, enter);
+    const printer = new Printer(formatter, options, enter);
     printer.operation(op);
     const renumbered = formatter.renumbered();
     if (renumbered) return printWith(renumbered);
