@@ -3,11 +3,9 @@ import {
   checkExpectedDiagnostics,
   type Diagnostic,
   type Dialect,
-  isUpstreamPass,
-  missingPassMessage,
   type Operation,
   type PassInstrumentation,
-  PassManager,
+  type PassManager,
   PassRegistry,
   PassTimer,
   readModule,
@@ -15,13 +13,14 @@ import {
   standardDialects,
   standardPasses,
 } from "../src/driver/tool-support.ts";
-import { type CommandLine, parseCommandLine, rejectUnknownFlags } from "./cli/command-line.ts";
+import { parseCommandLine } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, SPLIT_MARKER, sourceFileOf, splitInput, writeOutput } from "./cli/files.ts";
 import { terminalWidth } from "./cli/help.ts";
 import { loadPlugins } from "./cli/plugins.ts";
 import { attempt, report, runTool, tell, UsageError } from "./cli/report.ts";
-import { FLAGS, type Flags, LEFT_OUT } from "./opt/flags.ts";
+import { FLAGS, type Flags } from "./opt/flags.ts";
 import { describePasses } from "./opt/pass-list.ts";
+import { buildPipeline } from "./opt/pipeline.ts";
 import { irPrinting, outputFormat } from "./opt/printing.ts";
 
 const COMMAND = {
@@ -34,22 +33,6 @@ const COMMAND = {
   ],
   epilogue: (width: number): string => describePasses(new PassRegistry(standardPasses).definitions, width),
 } as const;
-
-function buildPipeline({ flags, extraFlags }: CommandLine<typeof FLAGS>, registry: PassRegistry): PassManager {
-  for (const { name } of extraFlags.filter((flag) => !registry.lookup(flag.name))) {
-    if (isUpstreamPass(name)) throw new UsageError(missingPassMessage(name));
-    if (LEFT_OUT.test(name)) throw new UsageError(`--${name} is a flag of mlir-opt's that we do not have`);
-  }
-  rejectUnknownFlags(COMMAND, extraFlags, registry.names);
-  const text = flags["pass-pipeline"];
-  if (text === undefined)
-    return new PassManager(flags["no-implicit-module"] ? "any" : undefined).add(
-      ...extraFlags.map(({ name, value }) => registry.createPass(name, value)),
-    );
-  if (extraFlags.length > 0)
-    throw new UsageError(`--pass-pipeline cannot be mixed with a pass flag such as --${extraFlags[0].name}`);
-  return registry.parsePipeline(text);
-}
 
 /** All that is the same for each piece of the input. */
 interface Job {
@@ -110,7 +93,7 @@ void runTool(COMMAND.name, async () => {
     ]);
   }
 
-  const pipeline = buildPipeline(commandLine, registry);
+  const pipeline = buildPipeline(COMMAND, commandLine, registry);
   const printing = irPrinting(flags, registry, pipeline.passes);
   // Only valid IR can be shown, and nothing is known of what a plugin does.
   const isWatched = printing !== undefined || plugins.passes.length + plugins.dialects.length > 0;
