@@ -19,7 +19,6 @@ export * from "./builtin/layout.ts";
 export * from "./builtin/ops.ts";
 export * from "./builtin/shaped-types.ts";
 export * from "./builtin/types.ts";
-export { TENSOR_FAULT } from "./builtin/well-formed.ts";
 export type * from "./bytecode/dialect-bytecode.ts";
 export type { EntryReader } from "./bytecode/entry-reader.ts";
 export { isBytecode, VERSION as BYTECODE_VERSION } from "./bytecode/format.ts";

@@ -38,10 +38,6 @@ export function vectorShapeFault(shape: Shape): string | undefined {
 /** What to say of `vector<[4]xf32>`. */
 export const SCALABLE_FAULT = "scalable vectors are not supported; give each dimension a fixed size";
 
-/** What to say of a tensor, wherever one gets in the way. */
-export const TENSOR_FAULT =
-  "tensors are not supported; bufferize the program first, with 'mlir-opt --one-shot-bufferize=bufferize-function-boundaries'";
-
 /** Whether `attribute` can be a memref's layout. */
 export function isLayout(attribute: Attribute | undefined): attribute is Layout {
   return attribute instanceof AffineMapAttr || attribute instanceof StridedLayoutAttr;

@@ -76,11 +76,6 @@ func.func @bad_call() {
 
 // -----
 
-// expected-error @+1 {{bufferize the program first}}
-%t = tensor.empty() : tensor<4xf32>
-
-// -----
-
 // expected-error @+1 {{scalable vectors are not supported}}
 func.func private @scalable(vector<[4]xf32>)
 
@@ -107,16 +102,16 @@ func.func @counter_used_early(%m: memref<?xf32>) {
 
 // -----
 
-func.func @tensor_for_memref(%t: tensor<4xf32>, %i: index, %pad: f32) {
-  // expected-error @+1 {{but found tensor<4xf32>: tensors are not supported; bufferize}}
-  %v = vector.transfer_read %t[%i], %pad : tensor<4xf32>, vector<4xf32>
+func.func @tensor_for_memref(%t: tensor<4xf32>, %i: index) {
+  // expected-error @+1 {{to be a ranked memref, but it is tensor<4xf32>}}
+  %v = vector.load %t[%i] : tensor<4xf32>, vector<4xf32>
   return
 }
 
 // -----
 
 func.func @tensor_among_memrefs(%t: tensor<4xf32>, %m: memref<4xf32>) {
-  // expected-error @+1 {{cannot mix tensors and memrefs: tensors are not supported; bufferize}}
+  // expected-error @+1 {{cannot mix tensors and memrefs}}
   linalg.copy ins(%t : tensor<4xf32>) outs(%m : memref<4xf32>)
   return
 }

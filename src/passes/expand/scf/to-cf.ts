@@ -76,7 +76,7 @@ function lowerExecuteRegion({ op, region }: ViewOf<typeof scf.ExecuteRegionOp>, 
 }
 
 /** Replaces an `scf.parallel` with a nest of `scf.for`, which carries the reductions' values. */
-function parallelToFor(loop: ViewOf<typeof scf.ParallelOp>, b: Rewriter): void {
+export function parallelToFor(loop: ViewOf<typeof scf.ParallelOp>, b: Rewriter): void {
   const { lowerBound, upperBound, region } = loop;
   const ranges = loop.step.map((step, i) => ({ lowerBound: lowerBound[i], upperBound: upperBound[i], step }));
   const body = (counters: readonly Value[], totals: readonly Value[]): Value[] =>

@@ -1,11 +1,18 @@
-import type { Operation } from "../../../ir/index.ts";
+import * as scf from "../../../dialects/scf/index.ts";
+import { isTensorType, NO_MATCH, type Operation, rewritePattern } from "../../../ir/index.ts";
 import { expandOps } from "../../framework/rewrite/expand.ts";
 import { relayoutPatterns } from "../linalg/relayout.ts";
 import { expandTensorSoftmax } from "../linalg/softmax.ts";
+import { parallelToFor } from "../scf/to-cf.ts";
 import { assemblyPatterns } from "./assembly.ts";
 import { elementwisePatterns, expandBitcast } from "./elementwise.ts";
 import { fillingPatterns } from "./filling.ts";
 import { indexingPatterns } from "./indexing.ts";
+
+/** A reduction of tensors runs in order, so that each partial result has one owner, which can update it and free it. */
+const serializeTensorReduction = rewritePattern(scf.ParallelOp, (loop, b) =>
+  loop.initVals.some(({ type }) => isTensorType(type)) ? parallelToFor(loop, b) : NO_MATCH,
+);
 
 /**
  * Rewrites the compound ops on tensors inside `root`, so that fusion and bufferization have few cases. What is left are
@@ -21,5 +28,6 @@ export function expandTensorOps(root: Operation): void {
     ...indexingPatterns,
     ...relayoutPatterns,
     expandTensorSoftmax,
+    serializeTensorReduction,
   ]);
 }

@@ -15,7 +15,7 @@
 // LLVM: llvm.func @kernel(%arg0: i64, %arg1: !llvm.ptr, %arg2: !llvm.ptr)
 
 // HEADER: @kernel(%i: index, memref<4xf32>, memref<2x4xf32, #tt.memory_space<l1>>)
-// HEADER-NEXT: void _mlir_ciface_kernel({{.*}} arg0, const {{.*1.*}}*arg1, const {{.*2.*}}*arg2);
+// HEADER-NEXT: void _mlir_ciface_kernel(int64_t i, const {{.*1.*}}*arg1, const {{.*2.*}}*arg2);
 func.func @kernel(%i: index) {
   %dst = ttir.get_global_operand(7) : memref<2x4xf32, #tt.memory_space<l1>>
   %src = ttir.get_global_operand(2) : memref<4xf32>

@@ -45,8 +45,8 @@ func.func @main() {
   call @show(%own) : (tensor<4xi32>) -> ()
 
   // CHECK-NEXT: Unranked Memref {{.*}} rank = 2 offset = 0 sizes = [2, 2] strides = [2, 1] data ={{ *}}
-  // CHECK-NEXT{LITERAL}: [[2, 3],
-  // CHECK-NEXT: [5, 6]]
+  // CHECK-NEXT: {{\[\[}}2, 3],{{ *}}
+  // CHECK-NEXT: {{^ }}[5, 6]]
   %unranked = tensor.cast %block : tensor<2x2xi32> to tensor<*xi32>
   %fresh = call @same(%unranked) : (tensor<*xi32>) -> tensor<*xi32>
   call @printMemrefI32(%fresh) : (tensor<*xi32>) -> ()

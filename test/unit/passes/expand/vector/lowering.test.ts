@@ -8,7 +8,7 @@ import { Program, range } from "./program.ts";
 import { valueCases } from "./value-cases.ts";
 
 function run(tool: string, args: string[], input: string) {
-  const script = fileURLToPath(new URL(`../../../../dist/bin/${tool}.cjs`, import.meta.url));
+  const script = fileURLToPath(new URL(`../../../../../dist/bin/${tool}.cjs`, import.meta.url));
   return execFileSync(process.execPath, [script, ...args], { input, encoding: "utf8", maxBuffer: 2 ** 28 });
 }
 
