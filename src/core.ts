@@ -3,6 +3,7 @@
 export * from "./api/declare.ts";
 export * as affine from "./api/dialects/affine.ts";
 export * as arith from "./api/dialects/arith.ts";
+export * as bufferization from "./api/dialects/bufferization.ts";
 export * as cf from "./api/dialects/cf.ts";
 export * as func from "./api/dialects/func.ts";
 export * as indexOps from "./api/dialects/index-ops.ts";
@@ -11,6 +12,7 @@ export * as llvm from "./api/dialects/llvm.ts";
 export * as math from "./api/dialects/math.ts";
 export * as memref from "./api/dialects/memref.ts";
 export * as scf from "./api/dialects/scf.ts";
+export * as tensor from "./api/dialects/tensor.ts";
 export * as ub from "./api/dialects/ub.ts";
 export * as vector from "./api/dialects/vector.ts";
 export * from "./api/ir.ts";

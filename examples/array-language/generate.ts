@@ -6,7 +6,6 @@ import {
   DYNAMIC,
   errorAt,
   func,
-  InsertionPoint,
   MemRefType,
   math,
   memref,
@@ -43,7 +42,7 @@ function evaluate(b: Builder, expression: Expression, elements: ReadonlyMap<stri
 export function generate(names: readonly string[], formula: Expression): Operation {
   const context = new Context({ dialects: standardDialects });
   const module = parseModule(context, "");
-  const b = new Builder(context, InsertionPoint.atEnd(module.regions[0].entry), formula.loc);
+  const b = Builder.atEnd(module, formula.loc);
   const array = MemRefType.get([DYNAMIC], context.f32);
   const inputs = names.map(() => array);
 

@@ -18,3 +18,21 @@ func.func @row_stride(%matrix: memref<?x?xf32, "host">) -> index {
   %stride = layout.stride %matrix, 0 : memref<?x?xf32, "host">
   return %stride : index
 }
+
+func.func @peek_after_swaps(%a: !ring, %b: !ring, %swaps: index) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %front, %back = scf.for %i = %c0 to %swaps step %c1 iter_args(%x = %a, %y = %b) -> (!ring, !ring) {
+    scf.yield %y, %x : !ring, !ring
+  }
+  %first = ring.get %front[%c0] : !ring
+  return %first : f32
+}
+
+// The first sum works on a copy, since %row is read again. The second works in place.
+func.func @sums_plus_self(%row: tensor<?xf32>) -> tensor<?xf32> {
+  %once = scan.sum %row : tensor<?xf32> -> tensor<?xf32>
+  %twice = scan.sum %once : tensor<?xf32> -> tensor<?xf32>
+  %total = arith.addf %twice, %row : tensor<?xf32>
+  return %total : tensor<?xf32>
+}

@@ -3,6 +3,7 @@ import {
   arith,
   type Builder,
   ConversionTarget,
+  controlFlowTypeConversionPatterns,
   conversionPattern,
   funcTypeConversionPatterns,
   implementLLVMLowering,
@@ -41,7 +42,7 @@ function ringToMemRef(module: Operation): void {
   );
   applyConversion(module, {
     target: new ConversionTarget().illegal(ring).otherwise((op) => converter.isLegal(op)),
-    patterns: [lowerGet, lowerSet, ...funcTypeConversionPatterns],
+    patterns: [lowerGet, lowerSet, ...funcTypeConversionPatterns, ...controlFlowTypeConversionPatterns()],
     converter,
   });
 }

@@ -1,4 +1,5 @@
 // Public: declaring a dialect, with its ops, types and attributes.
+export { rankedTensor } from "../dialects/tensor/index.ts";
 export {
   type AdaptorOf,
   type ArgumentsOf,

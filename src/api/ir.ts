@@ -64,6 +64,7 @@ export {
   UNKNOWN_LOCATION,
   UnitAttr,
   UnrankedMemRefType,
+  UnrankedTensorType,
   UnrealizedConversionCastOp,
   type Use,
   Value,

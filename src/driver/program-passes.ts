@@ -16,7 +16,7 @@ import { evaluateConstants } from "../passes/tensors/constants/evaluate.ts";
 import { linalgFuseElementwiseOps } from "../passes/tensors/fusion/elementwise.ts";
 import { tensorsToBuffers } from "../passes/tensors/passes.ts";
 import { refuseSparseTensors } from "../passes/tensors/tensor-types.ts";
-import { expandDialects } from "../passes/to-llvm/dialect-interface.ts";
+import { expandBufferizedOps, expandDialects } from "../passes/to-llvm/dialect-interface.ts";
 import { threadLoops } from "../passes/to-llvm/threads/thread-loops.ts";
 import type { Target } from "../target/index.ts";
 
@@ -60,7 +60,10 @@ export function passesBeforeLowering(options: ProgramPassOptions, target: Target
   const { optLevel = 3, threads = 0, fastMath, checked } = options;
   if (!Number.isInteger(threads) || threads < 0 || threads > MOST_THREADS)
     throw new RangeError(`threads must be a whole number from 0 to ${MOST_THREADS}, but is ${threads}`);
-  const toBuffers = tensorsToBuffers({ explain: options.explainLoops });
+  const toBuffers = [
+    tensorsToBuffers({ explain: options.explainLoops }),
+    stage("expand-bufferized-ops", expandBufferizedOps),
+  ];
   const when = (condition: boolean | undefined, ...passes: Pass[]): Pass[] => (condition ? passes : []);
   const [optimizes, isGuarded] = [optLevel >= 2, options.guardShapes && !checked];
   return [
@@ -68,12 +71,12 @@ export function passesBeforeLowering(options: ProgramPassOptions, target: Target
     stage("refuse-sparse-tensors", refuseSparseTensors),
     stage("expand-tensor-ops", expandTensorOps),
     // Checks go in first, so that they see the program as it was written.
-    ...(checked ? [toBuffers, insertChecks({ hoist: optLevel !== 0, target })] : [locateAssertions()]),
+    ...(checked ? [...toBuffers, insertChecks({ hoist: optLevel !== 0, target })] : [locateAssertions()]),
     ...when(isGuarded, guardShapes({ target })),
     ...when(optimizes, promoteScalars(), inlineByCost()),
     ...when(fastMath, allowFastMath()),
     ...when(optimizes && !checked, linalgFuseElementwiseOps(), evaluateConstants()),
-    ...when(!checked, toBuffers),
+    ...when(!checked, ...toBuffers),
     ...when(optimizes, ...loopOptimizations(options, target)),
     ...when(isGuarded, guardAllocations({ target })),
   ];

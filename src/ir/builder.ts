@@ -45,8 +45,10 @@ export class InsertionPoint {
   static readonly detached: InsertionPoint = new InsertionPoint(undefined, undefined);
 }
 
-/** The only result of an op, with its static type. */
-export type OnlyResult<S extends Signature> = Extract<View<S>[keyof S["results"] & keyof View<S>], Value>;
+type ValueIn<Group> = Group extends readonly (infer Member)[] ? Member : Group;
+
+/** The only result of an op, with its static type. It may be the one member of a variadic group. */
+export type OnlyResult<S extends Signature> = Extract<ValueIn<View<S>[keyof S["results"] & keyof View<S>]>, Value>;
 
 /** Makes ops at an insertion point, and gives them its current location. */
 export class Builder {
@@ -59,6 +61,11 @@ export class Builder {
   /** A builder that inserts before `op`, with its location. */
   static before(op: Operation): Builder {
     return new Builder(op.context, InsertionPoint.before(op), op.loc);
+  }
+
+  /** A builder that appends to the first block of `op`, such as the body of a module. */
+  static atEnd(op: Operation, loc: Location = UNKNOWN_LOCATION): Builder {
+    return new Builder(op.context, InsertionPoint.atEnd(op.regions[0].entry), loc);
   }
 
   /** The block that ops go into. An anchor that has moved takes the insertion point with it. */

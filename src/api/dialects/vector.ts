@@ -1,3 +1,6 @@
+import * as vector from "../../dialects/vector/index.ts";
+import type { Explicit, MemRefType, OpDefinition, Signature } from "../../ir/index.ts";
+
 export {
   BitCastOp,
   BroadcastOp,
@@ -13,7 +16,6 @@ export {
   ExtractStridedSliceOp,
   FMAOp,
   FromElementsOp,
-  GatherOp,
   InsertOp,
   InsertStridedSliceOp,
   InterleaveOp,
@@ -26,15 +28,25 @@ export {
   PrintOp,
   ReductionOp,
   ScanOp,
-  ScatterOp,
   ShapeCastOp,
   ShuffleOp,
   StepOp,
   StoreOp,
   ToElementsOp,
-  TransferReadOp,
-  TransferWriteOp,
   TransposeOp,
   TypeCastOp,
   YieldOp,
 } from "../../dialects/vector/index.ts";
+
+/**
+ * To TypeScript, the `base` of these ops is a memref, as code that uses them has always been told. In a program on
+ * tensors it may be a tensor: `op.base.is(MemRefType)` tells. A builder takes either.
+ */
+type OnBuffers<Op extends { readonly signature: Signature }, S extends Signature = Op["signature"]> = OpDefinition<
+  Omit<S, "operands"> & { readonly operands: Omit<S["operands"], "base"> & { readonly base: Explicit<MemRefType> } }
+>;
+
+export const GatherOp = vector.GatherOp as OnBuffers<typeof vector.GatherOp>;
+export const ScatterOp = vector.ScatterOp as OnBuffers<typeof vector.ScatterOp>;
+export const TransferReadOp = vector.TransferReadOp as OnBuffers<typeof vector.TransferReadOp>;
+export const TransferWriteOp = vector.TransferWriteOp as OnBuffers<typeof vector.TransferWriteOp>;

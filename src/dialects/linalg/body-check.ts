@@ -9,6 +9,16 @@ const PRIMITIVES: readonly OpInfo[] = [
   ...[arith.AndIOp, arith.OrIOp, arith.DivSIOp, arith.DivUIOp, arith.ExtSIOp, arith.ExtUIOp, arith.TruncIOp],
 ];
 
+/** The ops that become a comparison and a selection. */
+const EXTREMES: readonly OpInfo[] = [
+  arith.MaximumFOp,
+  arith.MinimumFOp,
+  arith.MaxSIOp,
+  arith.MinSIOp,
+  arith.MaxUIOp,
+  arith.MinUIOp,
+];
+
 /** Compares a body with the one that its op implies, from what they yield backwards. */
 class Comparison {
   private readonly hasGrown: boolean;
@@ -48,7 +58,8 @@ class Comparison {
     if (wanted?.info === info) return false;
     if (name.startsWith("llvm.") || name.startsWith("builtin.")) return true;
     if (!wanted || PRIMITIVES.includes(wanted.info)) return false;
-    return this.hasGrown || name === "func.call";
+    if (EXTREMES.includes(wanted.info)) return info === arith.SelectOp;
+    return name === "func.call" || (this.hasGrown && !this.actual.ops.some((op) => op.info === wanted.info));
   }
 }
 

@@ -1,4 +1,5 @@
 // Each callback runs with the builder inside the new body, and returns the new element of each output.
+// Each builder gives the outputs as they are afterwards: a new value for a tensor, and the same one for a memref.
 
 import {
   AffineExpr,
@@ -8,13 +9,12 @@ import {
   type Region,
   tabulate,
   Value,
-  type ViewOf,
 } from "../../ir/index.ts";
 import { type ValuesFor, valuesFor } from "../tuples.ts";
 import type { IteratorType } from "./attributes.ts";
 import { GenericOp, YieldOp } from "./generic.ts";
 import { ReduceOp } from "./map-reduce.ts";
-import { elementwiseMaps, iteratorsFor, resultTypesFor, scalarTypeOf } from "./structured.ts";
+import { elementwiseMaps, iteratorsFor, scalarTypeOf } from "./structured.ts";
 
 /** Computes the new element of each output from an element of each input, and the old one of each output. */
 export type ElementFunction<Inputs extends readonly Value[], Outputs extends readonly Value[]> = (
@@ -51,22 +51,29 @@ function buildBody<Inputs extends readonly Value[], Outputs extends readonly Val
   });
 }
 
+/** A value of the same type for each output. */
+export type Updated<Outputs extends readonly Value[]> = { readonly [K in keyof Outputs]: Value<Outputs[K]["type"]> };
+
+function updated<Outputs extends readonly Value[]>(outputs: Outputs, results: readonly Value[]): Updated<Outputs> {
+  return valuesFor(outputs, results.length > 0 ? results : outputs);
+}
+
 /** Builds a `linalg.generic`, on tensors or on memrefs. */
 export function buildGeneric<const Inputs extends readonly Value[], const Outputs extends readonly Value[]>(
   b: Builder,
   parts: GenericParts<Inputs, Outputs>,
   body: ElementFunction<Inputs, Outputs>,
-): ViewOf<typeof GenericOp> {
+): Updated<Outputs> {
   const { inputs, outputs, iterators, maps = elementwiseMaps(inputs, outputs) } = parts;
   const indexing_maps = typeof maps === "function" ? mapsOf(maps, iterators?.length) : maps;
-  return b.create(GenericOp, {
+  const { result_tensors } = b.create(GenericOp, {
     inputs,
     outputs,
     indexing_maps,
     iterator_types: iterators ?? iteratorsFor(...indexing_maps.slice(-outputs.length)),
-    result_tensors: resultTypesFor(outputs),
     region: buildBody(b, inputs, outputs, body),
   });
+  return updated(outputs, result_tensors);
 }
 
 /** Builds a `linalg.reduce`, which folds `inputs` into `inits` along `dimensions`. */
@@ -74,7 +81,7 @@ export function buildReduce<const Inputs extends readonly Value[], const Inits e
   b: Builder,
   parts: { readonly inputs: Inputs; readonly inits: Inits; readonly dimensions: readonly number[] },
   body: ElementFunction<Inputs, Inits>,
-): ViewOf<typeof ReduceOp> {
+): Updated<Inits> {
   const { inputs, inits } = parts;
-  return b.create(ReduceOp, { ...parts, result: resultTypesFor(inits), combiner: buildBody(b, inputs, inits, body) });
+  return updated(inits, b.create(ReduceOp, { ...parts, combiner: buildBody(b, inputs, inits, body) }).result);
 }

@@ -20,7 +20,7 @@ import {
 import { parseIteratorTraits } from "../iterator-traits.ts";
 import { IteratorTypeAttr, indexingMapsAttr } from "./attributes.ts";
 import { insAndOuts, mergeAttributes, parseInsAndOuts, printInsAndOuts, structuredBehavior } from "./common.ts";
-import { Structured, scalarTypeOf } from "./structured.ts";
+import { resultTypesFor, Structured, scalarTypeOf } from "./structured.ts";
 
 const OUTSIDE_BODY = "must be directly inside the body of a linalg op";
 
@@ -59,6 +59,7 @@ export const GenericOp = defineOp("linalg.generic", {
     doc: optional(stringAttr),
     library_call: optional(stringAttr),
   },
+  complete: (parts) => ({ ...parts, result_tensors: parts.result_tensors ?? resultTypesFor(parts.outputs ?? []) }),
   argumentNames: ({ inputs, outputs }) => [...inputs.map(() => "in"), ...outputs.map(() => "out")],
   parse(parser) {
     const traits = parseIteratorTraits(parser, IteratorTypeAttr);

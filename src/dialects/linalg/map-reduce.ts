@@ -3,7 +3,7 @@ import { structuredBehavior, tensorResults } from "./common.ts";
 import { checkDimensions, checkShape, dropping, parseOperands, printList, without } from "./dimension-lists.ts";
 import { elementwiseModel } from "./elementwise.ts";
 import { type PayloadOperands, parseBody, parsePayload, printWithBody } from "./payload-syntax.ts";
-import { container, iteratorsFor, Structured } from "./structured.ts";
+import { container, iteratorsFor, resultTypesFor, Structured } from "./structured.ts";
 import { checkArguments } from "./verify.ts";
 
 const inputsOnly: PayloadOperands = (elements) => elements.slice(0, -1);
@@ -14,6 +14,7 @@ export const MapOp = defineOp("linalg.map", {
   operands: { inputs: variadic(container), init: container },
   results: { result: tensorResults },
   regions: { mapper: singleBlock },
+  complete: (parts) => ({ ...parts, result: parts.result ?? resultTypesFor([parts.init]) }),
   resultNames: () => "mapped",
   argumentNames: ({ inputs }) => [...inputs.map(() => "in"), "init"],
   verify: ({ op, inputs, init, mapper }) =>
@@ -41,6 +42,7 @@ export const ReduceOp = defineOp("linalg.reduce", {
   results: { result: tensorResults },
   properties: { dimensions: i64ArrayAttr },
   regions: { combiner: singleBlock },
+  complete: (parts) => ({ ...parts, result: parts.result ?? resultTypesFor(parts.inits ?? []) }),
   resultNames: () => "reduced",
   argumentNames: ({ inputs, inits }) => [...inputs.map(() => "in"), ...inits.map(() => "init")],
   verify({ op, inputs, inits, dimensions, combiner }) {

@@ -33,6 +33,11 @@ import {
   yieldOf,
 } from "./ops/index.ts";
 
+function rankedTypeOf({ type }: Value): TensorType {
+  if (type instanceof TensorType) return type;
+  throw new TypeError(`the source must be a ranked tensor, but is ${type}`);
+}
+
 /** The size of a dimension as a value: a constant, then `tensor.dim` unless that folds. */
 export function dimValue(builder: Builder, source: Value, dim: number): Value {
   return builder.folded(DimOp, { source, index: arith.constantIndex(builder, dim) });
@@ -58,11 +63,11 @@ export function empty(builder: Builder, sizes: readonly Mixed[], elementType: Ty
 /** Builds an extract_slice. With `shape`, it drops the dimensions of size 1 that the shape lacks. */
 export function extractSlice(
   builder: Builder,
-  source: Value<TensorType>,
+  source: Value,
   slice: Slice,
   shape: Shape = slice.sizes.map(staticPart),
 ): Value<TensorType> {
-  return builder.value(ExtractSliceOp, { source, result: source.type.with({ shape }), ...sliceParts(slice) });
+  return builder.value(ExtractSliceOp, { source, result: rankedTypeOf(source).with({ shape }), ...sliceParts(slice) });
 }
 
 /** Builds an insert_slice. */
@@ -125,12 +130,12 @@ export function buildPad<const Amounts extends readonly Mixed[]>(
   padding: { readonly low: Amounts; readonly high: readonly Mixed[] },
   element: (indices: ValuesFor<Amounts>) => Value,
 ): Value<TensorType> {
-  if (!source.is(TensorType)) throw new TypeError(`only a ranked tensor can be padded, not ${source.type}`);
+  const type = rankedTypeOf(source);
   return builder.value(PadOp, {
     source,
     ...paddingParts(padding),
     region: elementBody(builder, padding.low, element),
-    result: source.type.with({ shape: paddedShape(source.type.shape, padding) }),
+    result: type.with({ shape: paddedShape(type.shape, padding) }),
   });
 }
 

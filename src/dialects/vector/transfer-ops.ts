@@ -182,6 +182,7 @@ export const TransferWriteOp = defineOp("vector.transfer_write", {
   operands: { valueToStore: anyVector, base: bufferOrTensor, indices: variadic(index), mask: optional(rankedMask) },
   properties,
   results: updatedBase,
+  complete: (parts) => ({ ...parts, result: parts.result ?? updateOf(parts.base.type) }),
   effects: effectOnBase("write"),
   verify: (write) =>
     checkTransfer(write, write.valueToStore.type) ??
@@ -201,7 +202,6 @@ export const TransferWriteOp = defineOp("vector.transfer_write", {
       valueToStore: parser.resolve(value, vector),
       base: parser.resolve(base, baseType),
       indices,
-      result: updateOf(baseType),
       ...completeOptions(parser, options, baseType, vector),
     };
   },

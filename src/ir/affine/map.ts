@@ -1,3 +1,4 @@
+import { tabulate } from "../lists.ts";
 import { type Hashable, hashKey, keysEqual } from "../uniqued.ts";
 import { AffineExpr, type AffineOperand } from "./expr.ts";
 import { formatVariables } from "./spelling.ts";
@@ -12,6 +13,13 @@ export class AffineMap implements Hashable {
     results: readonly AffineOperand[],
   ) {
     this.results = results.map(AffineExpr.from);
+  }
+
+  /** `AffineMap.of((i, j) => [j, i.add(1)])`: a dimension for each parameter, but that the last `symbolCount` are symbols. */
+  static of(results: (...inputs: AffineExpr[]) => readonly AffineOperand[], symbolCount = 0): AffineMap {
+    const dimCount = results.length - symbolCount;
+    const inputs = [...tabulate(dimCount, AffineExpr.dim), ...tabulate(symbolCount, AffineExpr.symbol)];
+    return new AffineMap(dimCount, symbolCount, results(...inputs));
   }
 
   /** `(d0, d1) -> (d0, d1)` */

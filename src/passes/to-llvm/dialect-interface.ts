@@ -9,6 +9,7 @@ import {
   typesOf,
   verify,
 } from "../../ir/index.ts";
+import { Bufferizable } from "../tensors/bufferizable.ts";
 import type { LLVMPattern } from "./pattern.ts";
 import type { LLVMTypeConverter } from "./type-converter.ts";
 
@@ -16,7 +17,8 @@ import type { LLVMTypeConverter } from "./type-converter.ts";
 export interface LLVMLowering {
   /**
    * Rewrites the dialect's ops in terms of other dialects. It runs on a module that has an op or type of the dialect,
-   * before loops are optimised and signatures are read, so it may change a function's arguments.
+   * before loops are optimised and signatures are read, so it may change a function's arguments. If the dialect has
+   * `Bufferizable` ops, it may leave them as they are while they are on tensors: it runs again once they are on buffers.
    */
   expand?(module: Operation): void;
   /** Adds rules for the dialect's types and memory spaces to each new converter. */
@@ -73,4 +75,11 @@ export function expandDialects(module: Operation): void {
     lowerings.get(next)?.expand?.(module);
     verify(module);
   }
+}
+
+/** Expands what has waited for its tensors to become buffers. Few contexts have such ops, and the others pay for no walk. */
+export function expandBufferizedOps(module: Operation): void {
+  const mayWait = (dialect: Dialect): boolean =>
+    lowerings.has(dialect) && [...dialect.ops.values()].some((op) => Bufferizable.isImplementedBy(op));
+  if (module.context.dialects.some(mayWait)) expandDialects(module);
 }

@@ -12,7 +12,7 @@ import { definePipeline, stage } from "../framework/pass.ts";
 import { expandOps } from "../framework/rewrite/expand.ts";
 import { eraseUnreachableBlocks } from "../framework/rewrite/simplify-regions.ts";
 import { tensorsToBuffers } from "../tensors/passes.ts";
-import { expandDialects } from "./dialect-interface.ts";
+import { expandBufferizedOps, expandDialects } from "./dialect-interface.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
 import { useBarePtrMemrefCallConv } from "./func/index.ts";
 import { refuseWideIndices } from "./index-width.ts";
@@ -52,6 +52,7 @@ export const lowerToLLVM = definePipeline("lower-to-llvm", {
       stage("drop-unreachable-blocks", dropUnreachableBlocks),
       stage("expand-dialects", expandDialects),
       tensorsToBuffers(),
+      stage("expand-bufferized-ops", expandBufferizedOps),
       stage("expand-linalg", lowerLinalg),
       stage("expand-affine", (module) => expandOps(module, lowerAffinePatterns)),
       stage("expand-vector", expandVectorOps),

@@ -19,7 +19,12 @@ test("every op has a summary for the reference", () => {
   );
 });
 
-const EXAMPLES = { "passes.md": "pass", "dialects.md": "dialect", "array-language.md": "array-language" };
+const EXAMPLES = {
+  "building.md": "builders",
+  "passes.md": "pass",
+  "dialects.md": "dialect",
+  "array-language.md": "array-language",
+};
 
 for (const [page, folder] of Object.entries(EXAMPLES)) {
   test(`the code in docs/${page} is from examples/${folder}, which the tests run`, () => {

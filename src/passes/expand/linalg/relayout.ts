@@ -41,12 +41,17 @@ function splitOf({ outerDims, innerDims }: linalg.Tiling): Split {
 }
 
 /** Copies `input` to `output`, whose dimension `order[i]` is the input's dimension `i`. */
-function transpose(b: Builder, input: Value, output: Value, order: readonly number[]): Value<TensorType> {
+function transpose(b: Builder, input: Value, output: Value<TensorType>, order: readonly number[]): Value<TensorType> {
   const maps = [AffineMap.ofDims(order.length, order), AffineMap.identity(order.length)];
-  return linalg.buildGeneric(b, { inputs: [input], outputs: [output], maps }, ([element]) => element).result_tensors[0];
+  return linalg.buildGeneric(b, { inputs: [input], outputs: [output], maps }, ([element]) => element)[0];
 }
 
-function splitInto(b: Builder, plain: Value<TensorType>, groups: Reassociation, sizes: readonly Mixed[]): Value {
+function splitInto(
+  b: Builder,
+  plain: Value<TensorType>,
+  groups: Reassociation,
+  sizes: readonly Mixed[],
+): Value<TensorType> {
   const merged = plain.type.with({ shape: collapsedShape(sizes.map(staticPart), groups) });
   const source = tensor.castTo(b, plain, merged);
   return groups.length === sizes.length ? source : tensor.expandShape(b, source, groups, sizes);

@@ -68,17 +68,17 @@ export const expandTensorSoftmax: RewritePattern = rewritePattern(linalg.Softmax
     const totals = filled(b, lines, arith.constant(b, floatTypeOf(softmax), start));
     return linalg.buildGeneric(b, { inputs: [source], outputs: [totals], maps: [each, line] }, ([rhs], [lhs]) =>
       b.value(combine, { lhs, rhs }),
-    ).result_tensors[0];
+    )[0];
   };
   const largest = fold(input, -Infinity, arith.MaxNumFOp);
   const [powers] = linalg.buildGeneric(
     b,
     { inputs: [input, largest], outputs: [output], maps: [each, line, each] },
     ([lhs, rhs]) => b.value(math.ExpOp, { operand: b.value(arith.SubFOp, { lhs, rhs }) }),
-  ).result_tensors;
+  );
   const division = { inputs: [fold(powers, 0, arith.AddFOp)], outputs: [powers], maps: [line, each] };
   b.replace(
     softmax,
-    linalg.buildGeneric(b, division, ([rhs], [lhs]) => b.value(arith.DivFOp, { lhs, rhs })).result_tensors,
+    linalg.buildGeneric(b, division, ([rhs], [lhs]) => b.value(arith.DivFOp, { lhs, rhs })),
   );
 });

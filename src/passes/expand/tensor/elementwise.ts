@@ -47,7 +47,7 @@ function mapRanked(
   const parts = { inputs: tensors.map(ranked), outputs: elementTypes.map((type) => tensor.empty(b, sizes, type)) };
   return linalg.buildGeneric(b, parts, (elements) =>
     compute(operands.map((operand) => elements[tensors.indexOf(operand)] ?? operand)),
-  ).result_tensors;
+  );
 }
 
 /** Without a rank there is no loop nest, so this works on the elements in one row. */

@@ -15,13 +15,13 @@ import {
 
 /** A new tensor with `value` everywhere. */
 export function filled(b: Builder, sizes: readonly Mixed[], value: Value): Value<TensorType> {
-  return b.create(linalg.FillOp, { inputs: [value], outputs: [tensor.empty(b, sizes, value.type)] }).result_tensors[0];
+  return b.value(linalg.FillOp, { inputs: [value], outputs: [tensor.empty(b, sizes, value.type)] });
 }
 
 /** `output`, with each element replaced by a function of its indices. */
 export function tabulated(b: Builder, output: Value<TensorType>, element: (indices: readonly Value[]) => Value): Value {
   const indices = (): Value[] => tabulate(output.type.rank, (dim) => b.value(linalg.IndexOp, { dim }));
-  return linalg.buildGeneric(b, { inputs: [], outputs: [output] }, () => element(indices())).result_tensors[0];
+  return linalg.buildGeneric(b, { inputs: [], outputs: [output] }, () => element(indices()))[0];
 }
 
 /** Moves the body of a generate or pad to the insertion point, and gives the element that it yields. */
