@@ -120,8 +120,10 @@ export class Builder {
     const folded = outcome && materializeFold(op, outcome);
     if (!folded) return this.insert(op).results;
     op.erase();
-    for (const constant of folded.constants) this.insert(constant);
-    return folded.values;
+    return folded.values.map((value) => {
+      const constant = folded.constants.find((each) => each === value.definingOp);
+      return constant ? this.insert(constant).results[0] : value;
+    });
   }
 
   /** Inserts a deep copy of `op`. */

@@ -1,6 +1,17 @@
 import type { Value } from "../../ir/index.ts";
 
-/** `3 * i - n + 1`: a sum of index values with integer coefficients. */
+function addTerms(sum: Map<Value, number>, { terms }: Linear, factor: number): void {
+  terms.forEach((coefficient, variable) => {
+    const total = (sum.get(variable) ?? 0) + factor * coefficient;
+    if (total === 0) sum.delete(variable);
+    else sum.set(variable, total);
+  });
+}
+
+/**
+ * `3 * i - n + 1`: a sum of index values with integer coefficients. A compile is mostly over before V8 optimises this, so
+ * it visits terms with `forEach`, which unlike `for ... of` allocates nothing for each.
+ */
 export class Linear {
   constructor(
     readonly constant: number,
@@ -9,7 +20,7 @@ export class Linear {
   ) {}
 
   static of(variable: Value): Linear {
-    return new Linear(0, new Map([[variable, 1]]));
+    return new Linear(0, new Map<Value, number>().set(variable, 1));
   }
 
   get isConstant(): boolean {
@@ -18,7 +29,9 @@ export class Linear {
 
   /** Whether no number in it has grown past what a JavaScript number holds exactly. */
   get isExact(): boolean {
-    return [this.constant, ...this.terms.values()].every((number) => Math.abs(number) <= 2 ** 50);
+    let largest = Math.abs(this.constant);
+    this.terms.forEach((coefficient) => void (largest = Math.max(largest, Math.abs(coefficient))));
+    return largest <= 2 ** 50;
   }
 
   coefficient(variable: Value): number {
@@ -33,12 +46,9 @@ export class Linear {
   /** `this + factor * other` */
   plus(other: Linear | number, factor = 1): Linear {
     if (typeof other === "number") return new Linear(this.constant + factor * other, this.terms);
-    const terms = new Map(this.terms);
-    for (const [variable, coefficient] of other.terms) {
-      const sum = this.coefficient(variable) + factor * coefficient;
-      if (sum === 0) terms.delete(variable);
-      else terms.set(variable, sum);
-    }
+    const terms = new Map<Value, number>();
+    addTerms(terms, this, 1);
+    addTerms(terms, other, factor);
     return new Linear(this.constant + factor * other.constant, terms);
   }
 
@@ -47,21 +57,25 @@ export class Linear {
   }
 
   times(factor: number): Linear {
-    return new Linear(0).plus(this, factor);
+    return factor === 1 ? this : new Linear(0).plus(this, factor);
   }
 
   /** The sum with each variable replaced by what `replace` gives for it, if anything. */
   substitute(replace: (variable: Value) => Linear | undefined): Linear {
-    let sum = new Linear(this.constant);
-    for (const [variable, coefficient] of this.terms)
-      sum = sum.plus(replace(variable) ?? Linear.of(variable), coefficient);
-    return sum;
+    const terms = new Map<Value, number>();
+    let { constant } = this;
+    this.terms.forEach((coefficient, variable) => {
+      const replacement = replace(variable) ?? Linear.of(variable);
+      addTerms(terms, replacement, coefficient);
+      constant += coefficient * replacement.constant;
+    });
+    return new Linear(constant, terms);
   }
 
   /** Whether the two differ by a constant at most. */
   isParallelTo(other: Linear): boolean {
     if (this.terms.size !== other.terms.size) return false;
-    for (const [variable, coefficient] of this.terms) if (other.terms.get(variable) !== coefficient) return false;
+    for (const variable of this.terms.keys()) if (other.terms.get(variable) !== this.terms.get(variable)) return false;
     return true;
   }
 

@@ -1,5 +1,5 @@
 import * as scf from "../../dialects/scf/index.ts";
-import { Builder, noteAt, type Operation, SKIP, SymbolTables, Trait, type Value } from "../../ir/index.ts";
+import { noteAt, type Operation, SKIP, SymbolTables, Trait, type Value } from "../../ir/index.ts";
 import type { Target } from "../../target/index.ts";
 import { Dependences } from "../analysis/loops/dependence.ts";
 import { LoopNest } from "../analysis/loops/extract.ts";
@@ -13,6 +13,7 @@ import {
   targetOption,
 } from "../framework/options.ts";
 import { definePass } from "../framework/pass.ts";
+import { SharingBuilder } from "../simplify/sharing-builder.ts";
 import { Copy } from "./emit/copy.ts";
 import { buildGuard, hasKnownExtent, withUnitStride } from "./emit/guard.ts";
 import { LoopEmitter } from "./emit/loops.ts";
@@ -64,7 +65,7 @@ function replaceNest(
   { skipSmall, target: { dataLayout } }: Options,
 ): ReadonlySet<Value> {
   const { op } = planning.nest;
-  const b = Builder.before(op);
+  const b = new SharingBuilder(op);
   const emitter = new LoopEmitter(b, planning);
   const accesses = accessesIn([root]);
   const emit = (): Value[] => {

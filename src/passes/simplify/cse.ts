@@ -10,34 +10,7 @@ import {
   Trait,
 } from "../../ir/index.ts";
 import { definePass } from "../framework/pass.ts";
-import { OpEquivalence } from "./op-equivalence.ts";
-
-/** The ops whose results are available, by hash. Leaving a scope forgets the ops that were added in it. */
-class AvailableOps {
-  private readonly equivalence = new OpEquivalence();
-  private readonly byHash = new Map<number, Operation[]>();
-  private readonly log: Operation[][] = [];
-
-  get mark(): number {
-    return this.log.length;
-  }
-
-  restore(mark: number): void {
-    while (this.log.length > mark) this.log.pop()?.pop();
-  }
-
-  /** Gives the latest equivalent op, if `accept` takes it; otherwise `op` becomes available. */
-  findOrAdd(op: Operation, accept: (twin: Operation) => boolean): Operation | undefined {
-    const hash = this.equivalence.hash(op);
-    const bucket = this.byHash.get(hash) ?? [];
-    const twin = bucket.findLast((other) => this.equivalence.equal(other, op));
-    if (twin && accept(twin)) return twin;
-    bucket.push(op);
-    this.byHash.set(hash, bucket);
-    this.log.push(bucket);
-    return undefined;
-  }
-}
+import { AvailableOps } from "./op-equivalence.ts";
 
 function simplifyBlock(block: Block, available: AvailableOps, dead: Operation[]): void {
   let lastWrite: Operation | undefined;

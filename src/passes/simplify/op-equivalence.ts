@@ -19,15 +19,20 @@ export class OpEquivalence {
     return number;
   }
 
+  /** The order of the operands has no say, since some ops commute. Nor do the values that `root` itself defines. */
+  private hashOne(op: Operation, root: Operation): number {
+    let operands = 0;
+    for (let use = op.firstOperand; use; use = use.nextOperand) {
+      if (op === root || !root.contains(use.value.region?.parentOp))
+        operands = (operands + hashKey(this.numberOf(use.value))) | 0;
+    }
+    return hashKey(op.properties, hashKey([op.info.id, op.attributes, op.firstResult?.type, operands]));
+  }
+
   hash(root: Operation): number {
+    if (root.regions.length === 0) return this.hashOne(root, root);
     let hash = 0;
-    root.walk((op) => {
-      const numberOf = (value: Value): number =>
-        op !== root && root.contains(value.region?.parentOp) ? -1 : this.numberOf(value);
-      const operands = op.operands.map(numberOf);
-      if (op.hasTrait(Trait.Commutative)) operands.sort((a, b) => a - b);
-      hash = hashKey([op.info.id, op.properties, op.attributes, typesOf(op.results), operands], hash);
-    });
+    root.walk((op) => void (hash = hashKey(this.hashOne(op, root), hash)));
     return hash;
   }
 
@@ -58,4 +63,31 @@ export class OpEquivalence {
 function pair(a: readonly Value[], b: readonly Value[], twins: Map<Value, Value>): boolean {
   for (const [i, value] of a.entries()) twins.set(value, b[i]);
   return sameElements(typesOf(a), typesOf(b));
+}
+
+/** The ops whose results are available, by hash. Leaving a scope forgets the ops that were added in it. */
+export class AvailableOps {
+  private readonly equivalence = new OpEquivalence();
+  private readonly byHash = new Map<number, Operation[]>();
+  private readonly log: Operation[][] = [];
+
+  get mark(): number {
+    return this.log.length;
+  }
+
+  restore(mark: number): void {
+    while (this.log.length > mark) this.log.pop()?.pop();
+  }
+
+  /** Gives the latest equivalent op, if `accept` takes it; otherwise `op` becomes available. */
+  findOrAdd(op: Operation, accept: (twin: Operation) => boolean = () => true): Operation | undefined {
+    const hash = this.equivalence.hash(op);
+    const bucket = this.byHash.get(hash) ?? [];
+    const twin = bucket.findLast((other) => this.equivalence.equal(other, op));
+    if (twin && accept(twin)) return twin;
+    bucket.push(op);
+    this.byHash.set(hash, bucket);
+    this.log.push(bucket);
+    return undefined;
+  }
 }

@@ -4,7 +4,7 @@ import type { Builder, Value } from "../../../ir/index.ts";
 import type { Constraints } from "../../analysis/constraints.ts";
 import { Linear } from "../../analysis/linear.ts";
 import { boundsMention, isLoop, type Loop, type StripForm } from "../../analysis/loops/nest.ts";
-import { Copy, type Lanes } from "./copy.ts";
+import { Copy, type Mask } from "./copy.ts";
 import type { StatementEmitter } from "./statements.ts";
 
 export type Range = readonly [lower: Value, upper: Value];
@@ -71,7 +71,7 @@ export class BoundsEmitter {
   }
 
   /** The lanes from `first` on that lie within the bounds of `loop`. */
-  mask(loop: Loop, first: Value, copy: Copy): Lanes["mask"] {
+  mask(loop: Loop, first: Value, copy: Copy): Mask {
     const { b, statements } = this;
     const [lower, upper] = this.range(loop, copy);
     const compare = (predicate: "sge" | "slt", bound: Value): Value => {

@@ -6,12 +6,19 @@ export interface Cell {
   value: Value;
 }
 
+/** A loop's bounds, and which lanes are within them. */
+export interface Mask {
+  readonly lower: Value;
+  readonly upper: Value;
+  readonly lanes: Value;
+}
+
 /** The counter that runs across the lanes of vectors. */
 export interface Lanes {
   readonly counter: Value;
   readonly count: number;
-  /** The loop's bounds, and which lanes are within them; absent where all are. */
-  readonly mask?: { readonly lower: Value; readonly upper: Value; readonly lanes: Value };
+  /** Absent where all lanes are within the loop's bounds. */
+  readonly mask?: Mask;
 }
 
 /** One copy of a loop's body among those that run in lockstep: what each value of the input is in it. */

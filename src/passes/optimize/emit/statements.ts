@@ -15,7 +15,7 @@ import { Linear } from "../../analysis/linear.ts";
 import type { LoopNest } from "../../analysis/loops/extract.ts";
 import { type Access, inputsOf, type Statement } from "../../analysis/loops/nest.ts";
 import { spreadOf, stepOf } from "../schedule/lanes.ts";
-import type { Copy, Lanes } from "./copy.ts";
+import type { Copy, Lanes, Mask } from "./copy.ts";
 
 const isVector = (value: Value): boolean => value.type instanceof VectorType;
 
@@ -121,10 +121,10 @@ export class StatementEmitter {
     return this.indices(access, copy.enter(counter, b.value(arith.MinSIOp, { lhs: wanted, rhs: last })));
   }
 
-  private element(source: Value, lane: number): Value {
+  private element(source: Value, lane: number | Value): Value {
     return this.b.value(vector.ExtractOp, {
       source,
-      static_position: [lane],
+      ...vector.positionOf([lane]),
       result: source.is(VectorType) ? source.type.elementType : source.type,
     });
   }
@@ -211,11 +211,35 @@ export class StatementEmitter {
       else b.create(vector.MaskedStoreOp, { ...parts, mask: lanes.mask.lanes });
       return;
     }
+    if (lanes?.mask && access.subscripts.every(Boolean)) {
+      this.storeEachLane(access, value, copy, lanes.counter, lanes.count, lanes.mask);
+      return;
+    }
     for (let lane = 0; lane < (lanes?.count ?? 1); lane++) {
       const element = lanes && isVector(value) ? this.element(value, lane) : value;
       const parts = { value: element, memref: base, indices: this.indices(access, copy, lane) };
       this.onlyIf(lanes?.mask && this.element(lanes.mask.lanes, lane), () => b.create(memref.StoreOp, parts));
     }
+  }
+
+  /** A loop over the lanes within a mask, which is far less code than a test for each. */
+  private storeEachLane(access: Access, value: Value, copy: Copy, counter: Value, count: number, mask: Mask): void {
+    const { b } = this;
+    const [first, end] = [0, count].map((lane) => this.index(Linear.of(counter).plus(lane), copy));
+    const range = {
+      lowerBound: b.value(arith.MaxSIOp, { lhs: first, rhs: mask.lower }),
+      upperBound: b.value(arith.MinSIOp, { lhs: end, rhs: mask.upper }),
+      step: arith.constantIndex(b, 1),
+    };
+    scf.buildFor(b, range, (at) => {
+      const element = isVector(value) ? this.element(value, b.value(arith.SubIOp, { lhs: at, rhs: first })) : value;
+      const memory = copy.lookup(access.memref) ?? access.memref;
+      b.create(memref.StoreOp, {
+        value: element,
+        memref: memory,
+        indices: this.indices(access, copy.enter(counter, at)),
+      });
+    });
   }
 
   statement({ steps }: Statement, copy: Copy): void {
