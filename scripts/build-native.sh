@@ -22,3 +22,9 @@ if [[ ! -f build/memref_addon.node ]]; then
   cmake -S . -B build --log-level=WARNING -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF
 fi
 cmake --build build
+
+# With a cross compiler, also the runtime for AArch64.
+archive=build/aarch64-linux-gnu/libmemref_runtime.a
+if [[ $HOSTTYPE == x86_64 && build/libmemref_runtime.a -nt $archive ]] && command -v aarch64-linux-gnu-gcc >/dev/null; then
+  scripts/build-runtime.sh -o $archive aarch64-linux-gnu || echo "warning: the runtime for AArch64 did not compile" >&2
+fi

@@ -54,7 +54,7 @@ export async function emit(
     if (isBinary || format === "assembly") loadBindings().addon.useInitArrays(unit.module);
     const code = isBinary ? await emitObjectFile(unit, options) : emitUnit(unit, format, options);
     return {
-      code: format === "shared" ? linkSharedLibrary(code) : code,
+      code: format === "shared" ? linkSharedLibrary(code, targetFor(options)) : code,
       header: () => cHeader(functions, targetFor(options), module.context.report),
     };
   } finally {

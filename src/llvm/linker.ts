@@ -1,17 +1,28 @@
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 import { NativeError } from "./installation.ts";
 
-/** One run of one of the system's linkers. No text of the user's may be in it, other than in the files' contents. */
-export interface Linking {
+/** One of the system's linkers. */
+export interface Linker {
   readonly command: string;
   /** What messages call the result: "shared library". */
   readonly product: string;
+}
+
+/** One run of a linker. No text of the user's may be in it, other than in the files' contents. */
+export interface Linking extends Linker {
   /** Files for `words` to name. */
   readonly files: Readonly<Record<string, Uint8Array | string>>;
   readonly words: readonly string[];
+}
+
+/** Gives the linker if it is on the PATH, and otherwise says which packages to install. */
+export function requireLinker({ debianPackages, ...linker }: Linker & { readonly debianPackages: string }): Linker {
+  const { command, product } = linker;
+  if (process.env.PATH?.split(delimiter).some((folder) => existsSync(resolve(folder, command)))) return linker;
+  throw new NativeError(`a ${product} is linked by '${command}', which is not installed (on Debian: ${debianPackages})`);
 }
 
 /** Runs a linker in a folder of its own, and gives what it wrote. */

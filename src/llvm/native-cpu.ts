@@ -2,8 +2,8 @@
 import { AARCH64, TARGETS, type Target, WASM32, X86_64 } from "../target/index.ts";
 import { libc } from "./ffi.ts";
 import { lazy, NativeError } from "./installation.ts";
+import { armCpus, isX86Cpu, x86Features } from "./known-cpus.ts";
 import { libLLVM, llvmVersion, takeMessage } from "./library.ts";
-import { isX86Cpu, x86Features } from "./x86-cpus.ts";
 
 /** What the option `target` may be. */
 export const TARGET_NAMES: readonly string[] = ["native", ...TARGETS.map(({ name }) => name)];
@@ -58,8 +58,14 @@ const thisMachine = lazy(() => ({
   l2Size: cacheSize("l2Size"),
 }));
 
+function checkArmCpu(cpu: string): void {
+  if (cpu === AARCH64.cpu || armCpus().includes(cpu)) return;
+  throw new NativeError(`LLVM knows no AArch64 CPU named '${cpu}'; try generic, cortex-a72 or neoverse-n1`);
+}
+
 /** The features that come with a CPU's name, as settings. */
 function impliedBy(cpu: string): string[] {
+  if (!isX86) checkArmCpu(cpu);
   if (!isX86 || cpu === "generic") return [];
   if (isX86Cpu(cpu)) return x86Features(cpu).map((feature) => `+${feature}`);
   throw new NativeError(
@@ -84,6 +90,7 @@ function hostTarget(cpu: string, features: string): Target {
 
 function foreignTarget(base: Target, cpu: string, features: string): Target {
   if (cpu === "native") throw new NativeError(`the CPU 'native' is this machine's, and not one of ${base.name}`);
+  if (base === AARCH64) checkArmCpu(cpu);
   return { ...base, cpu, features: [base.features, features].flatMap(parseSettings).join(",") };
 }
 

@@ -43,13 +43,15 @@ const createDataLayout = libLLVM("LLVMCreateTargetDataLayout", "pointer", "point
 const describeDataLayout = libLLVM("LLVMCopyStringRepOfTargetData", "pointer", "pointer");
 const disposeDataLayout = libLLVM("LLVMDisposeTargetData", "void", "pointer");
 
-/** Features to set on any x86 CPU, each with the first version of LLVM that knows it. */
-const X86_OVERRIDES: readonly (readonly [features: string, since: number])[] = [
+/** Features to set on any CPU of an architecture, each with the first version of LLVM that knows it. */
+const OVERRIDES: readonly (readonly [architecture: string, features: string, since: number])[] = [
   // LLVM takes gathers to be fast, but on AMD's CPUs, and on Intel's since their microcode fix of 2023, single loads beat them.
-  ["+prefer-no-gather,+prefer-no-scatter", 18],
+  ["x86_64", "+prefer-no-gather,+prefer-no-scatter", 18],
   // The instructions for bf16 flush subnormal numbers to zero, and LLVM uses them all the same.
-  ["-avx512bf16", 9],
-  ["-avxneconvert", 16],
+  ["x86_64", "-avx512bf16", 9],
+  ["x86_64", "-avxneconvert", 16],
+  // Where it turns a select into a branch, it moves an `alloca` that is selected along, even into a loop.
+  ["aarch64", "-enable-select-opt", 16],
 ];
 /** LLVM's name for the back end of each architecture. */
 const BACK_ENDS: Record<string, string> = { x86_64: "X86", aarch64: "AArch64", wasm32: "WebAssembly" };
@@ -65,8 +67,8 @@ function createTargetMachine(target: Target, optLevel: OptLevel, largeData: bool
   const message = new BigUint64Array(1);
   if (getTarget(triple, backEnd, message)) throw new NativeError(takeMessage(message[0]));
   const codeModel = largeData && isX86 ? CODE_MODEL.large : CODE_MODEL.small;
-  const overrides = X86_OVERRIDES.filter(([, since]) => isX86 && llvmVersion() >= since);
-  const tuned = [features, ...overrides.map(([override]) => override)].filter(Boolean).join(",");
+  const overrides = OVERRIDES.filter(([owner, , since]) => owner === architecture && llvmVersion() >= since);
+  const tuned = [features, ...overrides.map(([, override]) => override)].filter(Boolean).join(",");
   const relocation = architecture === "wasm32" ? RELOCATION.static : RELOCATION.pic;
   const handle = create(backEnd[0], triple, cpu, tuned, optLevel, relocation, codeModel);
 

@@ -1,6 +1,7 @@
 # Configures LLVM's lit for the .mlir tests in this folder. Run it with `npm run lit -- PATHS`.
 import os
 import shlex
+import subprocess
 
 import lit.formats
 
@@ -17,6 +18,19 @@ config.environment["MEMREF_LLVM_VERIFY_EACH"] = "1"
 
 if "MEMREF_LLVM_LIBRARY" in os.environ:
     config.environment["MEMREF_LLVM_LIBRARY"] = os.environ["MEMREF_LLVM_LIBRARY"]
+
+# Where Debian's cross compiler keeps AArch64's C library.
+config.environment["QEMU_LD_PREFIX"] = "/usr/aarch64-linux-gnu"
+
+# With `--param aarch64`, memref-run runs its program on that machine. `UNSUPPORTED: aarch64` leaves a test out.
+if "aarch64" in lit_config.params:
+    config.available_features.add("aarch64")
+    config.test_exec_root += "-aarch64"
+    os.makedirs(config.test_exec_root, exist_ok=True)
+    inputs, loader = os.path.join(config.test_source_root, "Inputs"), os.path.join(config.test_exec_root, "loader")
+    subprocess.run(["aarch64-linux-gnu-gcc", os.path.join(inputs, "loader.c"), "-o", loader], check=True)
+    stand_in = shlex.join([os.path.join(inputs, "run-on-aarch64.sh"), loader])
+    config.substitutions.append((r"(?<![\w./=-])memref-run(?![\w./-])", stand_in))
 
 # FileCheck, not, count and split-file are on the PATH that scripts/lit.sh sets.
 for tool in ["memref-opt", "memref-translate", "memref-run", "memref-compile"]:

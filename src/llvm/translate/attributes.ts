@@ -3,6 +3,7 @@ import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { ArrayAttr, type Attribute, IntegerAttr, StringAttr, TypeAttr, type ViewOf } from "../../ir/index.ts";
 import { AttributePosition } from "../addon.ts";
+import { callingConvention } from "./architectures.ts";
 import type { Emitter } from "./emitter.ts";
 
 function addParameterAttributes(emitter: Emitter, target: native.Value, position: number, dictionary: Attribute): void {
@@ -61,7 +62,8 @@ export function addCalleeAttributes(
   callee: ViewOf<typeof llvm.LLVMFuncOp> | ViewOf<typeof llvm.CallOp>,
 ): void {
   const { addon } = emitter;
-  const { CConv, memory_effects } = callee;
+  const { memory_effects } = callee;
+  const CConv = callingConvention(emitter, callee.CConv);
   if (CConv !== "ccc") addon.setCallingConvention(target, Number(llvm.CConv.toNumber(CConv)));
   for (const [flag, name] of FLAGS) if (callee[flag]) addon.addAttribute(target, AttributePosition.function, name);
   for (const name of memory_effects ? memoryAttributes(memory_effects) : [])

@@ -1,6 +1,7 @@
 import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { IntegerType, typesOf, type Value, type ViewOf } from "../../ir/index.ts";
+import { refuseForeignIntrinsic } from "./architectures.ts";
 import { addCalleeAttributes, addSignatureAttributes } from "./attributes.ts";
 import { type Emitter, type Rule, rule } from "./emitter.ts";
 import { addAliasMetadata } from "./metadata.ts";
@@ -61,6 +62,7 @@ export const callRules: readonly Rule[] = [
   rule(llvm.InlineAsmOp, translateAssembly),
   rule(llvm.CallIntrinsicOp, (call, emitter) => {
     refuseBundles(emitter, call);
+    refuseForeignIntrinsic(emitter, call.intrin);
     const args = call.args.map((argument) => emitter.typed(argument));
     const instruction = emitter.withFastMath(emitter.intrinsic(call.intrin, call.results?.type, args));
     addSignatureAttributes(emitter, instruction, args.length);

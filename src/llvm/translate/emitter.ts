@@ -58,7 +58,8 @@ export class Emitter {
   readonly constants: ConstantTranslator = new ConstantTranslator(this);
   readonly oddVectors: OddVectors = new OddVectors(this);
   readonly ir: Context;
-  readonly isX86: boolean;
+  /** As a triple starts: "x86_64", "aarch64" or "wasm32". */
+  readonly architecture: string;
   readonly symbols = new Map<string, { address: native.Constant; addressSpace: number; isDefined: boolean }>();
   /** The values and blocks of the function that is being translated. */
   readonly values = new Map<Value, native.Value>();
@@ -77,9 +78,9 @@ export class Emitter {
     this.api = bindings.llvm;
     this.addon = bindings.addon;
     this.ir = op.context;
-    this.isX86 = module.getTargetTriple().startsWith("x86_64");
+    [this.architecture] = module.getTargetTriple().split("-");
     this.builder = new this.api.IRBuilder(context);
-    this.types = new TypeTranslator(bindings, context, (message) => this.fail(message));
+    this.types = new TypeTranslator(bindings, context, this.architecture, (message) => this.fail(message));
   }
 
   /** Refuses the current op, with a message that goes on from its name. */

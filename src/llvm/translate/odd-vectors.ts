@@ -42,7 +42,7 @@ export class OddVectors {
     if (!(type instanceof VectorType) || isPowerOfTwo(type.elementCount)) return original;
     const laneWidth = bitWidthOf(type.elementType, X86_64.dataLayout);
     const isAtRisk = isPowerOfTwo(laneWidth) && laneWidth >= 8 && laneWidth * type.elementCount >= FEWEST_BITS;
-    if (!isAtRisk || !emitter.isX86 || llvmVersion() < 20) return original;
+    if (!isAtRisk || emitter.architecture !== "x86_64" || llvmVersion() < 20) return original;
 
     if (this.block !== emitter.block) this.padded.clear();
     this.block = emitter.block;

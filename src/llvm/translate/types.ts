@@ -2,6 +2,7 @@ import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { FloatType, IntegerType, type Type, VectorType } from "../../ir/index.ts";
 import type { Bindings } from "../bindings.ts";
+import { lackOfFloat } from "./architectures.ts";
 
 const FLOAT_GETTERS = {
   f16: "getHalfTy",
@@ -29,6 +30,7 @@ export class TypeTranslator {
   constructor(
     private readonly bindings: Bindings,
     private readonly context: native.LLVMContext,
+    private readonly architecture: string,
     private readonly fail: (message: string) => never,
   ) {}
 
@@ -61,6 +63,8 @@ export class TypeTranslator {
   private create(type: Type): native.Type {
     const { context } = this;
     const { addon, llvm: api } = this.bindings;
+    const lack = type instanceof FloatType && lackOfFloat(type, this.architecture);
+    if (lack) this.fail(lack);
     if (type instanceof IntegerType && type.isSignless && type.width > 0 && type.width <= MAX_INTEGER_WIDTH)
       return api.Type.getIntNTy(context, type.width);
     if (type instanceof llvm.LLVMPointerType) return addon.pointerType(context, type.addressSpace);

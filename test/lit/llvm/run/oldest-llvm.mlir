@@ -1,3 +1,4 @@
+// UNSUPPORTED: aarch64
 // RUN: env MEMREF_LLVM_LIBRARY=libLLVM-14.so memref-run -O0 %s | FileCheck %s --match-full-lines
 // RUN: env MEMREF_LLVM_LIBRARY=libLLVM-14.so memref-run -O3 %s | FileCheck %s --match-full-lines
 // RUN: env MEMREF_LLVM_LIBRARY=libLLVM-14.so memref-run -O3 %S/../../passes/to-llvm/memref/every-op.mlir | FileCheck %S/../../passes/to-llvm/memref/every-op.mlir --match-full-lines
