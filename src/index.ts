@@ -9,4 +9,5 @@ export type { FaultNote } from "./driver/native-errors.ts";
 export { NativeError, NativeFault, ProgramFault } from "./driver/native-errors.ts";
 export type { CompileOptions, LLVMModuleOptions, Source } from "./driver/options.ts";
 export type { NativeSignature, Parameter } from "./driver/signatures.ts";
+export type { AllocatedMemRef } from "./host/allocated.ts";
 export type { MemRefView } from "./host/views.ts";

@@ -157,6 +157,7 @@ static Napi::Object initialize(Napi::Env, Napi::Object object) {
   addGrowth(exports);
   addInstructions(exports);
   addMetadata(exports);
+  addSignatures(exports);
   return object;
 }
 

@@ -70,6 +70,10 @@ template <typename T> List<T> read(Tag<List<T>>, Napi::Value js) {
   return list;
 }
 
+template <typename T> std::optional<T> read(Tag<std::optional<T>>, Napi::Value js) {
+  return js.IsUndefined() ? std::nullopt : std::optional<T>(read(Tag<T>{}, js));
+}
+
 inline Napi::Value write(Napi::Env env, bool value) { return Napi::Boolean::New(env, value); }
 inline Napi::Value write(Napi::Env env, double value) { return Napi::Number::New(env, value); }
 inline Napi::Value write(Napi::Env env, const std::string &text) { return Napi::String::New(env, text); }
@@ -131,5 +135,6 @@ void addGlobals(Exports &exports);
 void addGrowth(Exports &exports);
 void addInstructions(Exports &exports);
 void addMetadata(Exports &exports);
+void addSignatures(Exports &exports);
 
 } // namespace memref

@@ -1,6 +1,7 @@
 // Checked mode's record of each buffer. Inside checked code, a memref's allocated pointer is a handle:
 //
 //     1 | generation (15 bits) | address of the record (48 bits)
+//     1 | address of the record / 64 (25 bits) | generation (5 bits) | 0        where a pointer has 32 bits
 //
 // Views copy it as they would the pointer. The buffer is alive while its record holds the same handle. No handle is
 // given out twice, so the memory itself can be freed at once, and it does not matter who gets its address next.
@@ -14,14 +15,22 @@
 typedef enum { HEAP, STACK, GLOBAL } Storage;
 typedef enum { LEND, SHARE, RETURN, FORGET, FREE } Handover;
 
-static const uint64_t HANDLE_BIT = 1ull << 63, GENERATION = 1ull << 48, GLOBAL_POINTER = 0xdeadbeef;
+static const uint64_t GLOBAL_POINTER = 0xdeadbeef;
+
+#if UINTPTR_MAX > UINT32_MAX
+static const uint64_t HANDLE_BIT = 1ull << 63, TAG_MASK = 1ull << 63, GENERATION_MASK = 0x7fffull << 48;
+enum { RECORD_ALIGNMENT = 8 };
+#else
+static const uint64_t HANDLE_BIT = 1u << 31, TAG_MASK = 1u << 31 | 1, GENERATION_MASK = 0x3e;
+enum { RECORD_ALIGNMENT = 64 };
+#endif
 
 // So many dead records of a site wait before one is used again, so that a fault can say where its buffer was freed.
 enum { REMEMBERED_FREES = 1024 };
 
 typedef struct Record {
   // The handle while the buffer is alive, and then 0.
-  uint64_t current;
+  _Alignas(RECORD_ALIGNMENT) uint64_t current;
   int64_t bytes;
   uint64_t latest, allocated;
   struct Site *site;
@@ -43,7 +52,9 @@ typedef struct Site {
 } Site;
 _Static_assert(sizeof(Site) <= 24 * 8, "records.ts reserves 24 words for a site");
 
-static Record *recordOf(uint64_t handle) { return handle & HANDLE_BIT ? (Record *)(handle % GENERATION) : NULL; }
+static Record *recordOf(uint64_t handle) {
+  return (handle & TAG_MASK) == HANDLE_BIT ? (Record *)(uintptr_t)(handle & ~(TAG_MASK | GENERATION_MASK)) : NULL;
+}
 
 void memrefAddHistory(Fault *fault, uint64_t handle) {
   Record *record = recordOf(handle);
@@ -67,9 +78,9 @@ static Record *nextRecord(Site *site) {
   if (site->deadCount > REMEMBERED_FREES) {
     site->oldestDead = record->nextDead;
     --site->deadCount;
-    record->latest += GENERATION;
-  } else if ((record = malloc(sizeof *record))) {
-    *record = (Record){.latest = HANDLE_BIT | (uint64_t)record, .site = site, .next = site->records};
+    record->latest += GENERATION_MASK & -GENERATION_MASK;
+  } else if ((record = aligned_alloc(RECORD_ALIGNMENT, sizeof *record))) {
+    *record = (Record){.latest = HANDLE_BIT | (uintptr_t)record, .site = site, .next = site->records};
     site->records = record;
   }
   return record;
@@ -80,7 +91,7 @@ static void retire(Record *record, Place freedAt) {
   record->current = 0;
   record->freedAt = freedAt;
   // A record that has run out of generations stays dead.
-  if (!((record->latest + GENERATION) & HANDLE_BIT)) return;
+  if ((record->latest & GENERATION_MASK) == GENERATION_MASK) return;
   if (site->deadCount++) site->newestDead->nextDead = record;
   else site->oldestDead = record;
   site->newestDead = record;
@@ -98,7 +109,7 @@ EXPORT uint64_t memrefTrack(Site *site, Storage storage, Place place, uint64_t a
     record->freedAt = NULL;
     record->isShared = false;
   } else if (record) {
-    if (!record->site) record->site = site, record->current = HANDLE_BIT | (uint64_t)record;
+    if (!record->site) record->site = site, record->current = HANDLE_BIT | (uintptr_t)record;
     // Several may be alive at once, and none may raise a false alarm.
     if (bytes > record->bytes) record->bytes = bytes;
   }
@@ -106,7 +117,7 @@ EXPORT uint64_t memrefTrack(Site *site, Storage storage, Place place, uint64_t a
   pthread_mutex_unlock(&site->lock);
   if (handle) return handle;
 
-  free((void *)allocated);
+  free((void *)(uintptr_t)allocated);
   char message[80];
   snprintf(message, sizeof message, "there is no memory for an allocation of %lld bytes", (long long)bytes);
   fail("out_of_memory", place, message, 0);

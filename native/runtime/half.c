@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-// A 16-bit float travels in the low bits of a floating-point register, as if it were this float.
 typedef union {
   float value;
   uint32_t bits;
@@ -64,14 +63,23 @@ static double roundToOdd(Quad value) {
   return nearest.value;
 }
 
-static float inRegister(uint16_t bits) { return (Single){.bits = bits}.value; }
+// A 16-bit float travels in the low bits of a register: an integer in WebAssembly, and elsewhere a float.
+#ifdef __wasm__
+typedef uint32_t Half;
+static Half inRegister(uint16_t bits) { return bits; }
+static uint16_t bitsOf(Half half) { return half; }
+#else
+typedef float Half;
+static Half inRegister(uint16_t bits) { return (Single){.bits = bits}.value; }
+static uint16_t bitsOf(Half half) { return (Single){half}.bits; }
+#endif
 
-EXPORT float __truncsfbf2(float value) { return inRegister(narrow(value, BF16_FRACTION)); }
-EXPORT float __truncdfbf2(double value) { return inRegister(narrow(value, BF16_FRACTION)); }
-EXPORT float __trunctfbf2(Quad value) { return __truncdfbf2(roundToOdd(value)); }
-EXPORT float __extendbfsf2(float half) { return memrefWidenBF16((Single){half}.bits); }
-EXPORT float __truncsfhf2(float value) { return inRegister(narrow(value, F16_FRACTION)); }
-EXPORT float __extendhfsf2(float half) { return memrefWidenF16((Single){half}.bits); }
+EXPORT Half __truncsfbf2(float value) { return inRegister(narrow(value, BF16_FRACTION)); }
+EXPORT Half __truncdfbf2(double value) { return inRegister(narrow(value, BF16_FRACTION)); }
+EXPORT Half __trunctfbf2(Quad value) { return __truncdfbf2(roundToOdd(value)); }
+EXPORT float __extendbfsf2(Half half) { return memrefWidenBF16(bitsOf(half)); }
+EXPORT Half __truncsfhf2(float value) { return inRegister(narrow(value, F16_FRACTION)); }
+EXPORT float __extendhfsf2(Half half) { return memrefWidenF16(bitsOf(half)); }
 
 #ifdef __x86_64__
 EXPORT float __truncxfbf2(long double value) { return __trunctfbf2(value); }

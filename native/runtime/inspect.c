@@ -11,7 +11,7 @@ typedef struct {
   bool (*matches)(const void *actual, const void *expected);
 } ElementType;
 
-static void printList(FILE *out, const char *label, const int64_t *values, int64_t count) {
+static void printList(FILE *out, const char *label, const Index *values, int64_t count) {
   fprintf(out, " %s = [", label);
   for (int64_t i = 0; i < count; ++i) fprintf(out, i ? ", %lld" : "%lld", (long long)values[i]);
   fputc(']', out);
@@ -76,7 +76,7 @@ static int64_t countMismatches(const ElementType *type, Unranked actual, Unranke
 // The number of elements that differ, or -1 if the layouts do.
 static int64_t verify(const ElementType *type, Unranked actual, Unranked expected) {
   if (actual.rank == expected.rank && actual.descriptor->offset == expected.descriptor->offset &&
-      memcmp(sizesOf(actual), sizesOf(expected), 2 * actual.rank * sizeof(int64_t)) == 0)
+      memcmp(sizesOf(actual), sizesOf(expected), 2 * actual.rank * sizeof(Index)) == 0)
     return countMismatches(type, actual, expected, 0, actual.descriptor->offset, 0);
   printLayout(stderr, "", actual);
   printLayout(stderr, "", expected);
@@ -99,13 +99,13 @@ static int64_t verify(const ElementType *type, Unranked actual, Unranked expecte
   }                                                                                                                    \
   static const ElementType Name = {sizeof(T), printOne##Name, matches##Name};                                          \
                                                                                                                        \
-  EXPORT void printMemref##Name(int64_t rank, Descriptor *descriptor) {                                                \
+  EXPORT void printMemref##Name(Index rank, Descriptor *descriptor) {                                                  \
     printMemref("Unranked Memref ", &Name, (Unranked){rank, descriptor});                                              \
   }                                                                                                                    \
   EXPORT void _mlir_ciface_printMemref##Name(Unranked *memref) { printMemref("Unranked Memref ", &Name, *memref); }    \
   EXPORT void _mlir_ciface_printMemrefShape##Name(Unranked *memref) { printShape(*memref); }                           \
   DEFINE_RANKED_PRINTER(1d##Name, Name, 1)                                                                             \
-  EXPORT int64_t verifyMemRef##Name(int64_t rank, Descriptor *actual, Descriptor *expected) {                          \
+  EXPORT int64_t verifyMemRef##Name(Index rank, Descriptor *actual, Descriptor *expected) {                            \
     return verify(&Name, (Unranked){rank, actual}, (Unranked){rank, expected});                                        \
   }                                                                                                                    \
   EXPORT int64_t _mlir_ciface_verifyMemRef##Name(Unranked *actual, Unranked *expected) {                               \

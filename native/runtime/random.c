@@ -51,14 +51,14 @@ EXPORT uint64_t rtrand(void *generator, uint64_t max) { return drawUpTo(generato
 EXPORT void rtdrand(void *generator) { free(generator); }
 
 // Extends a permutation of [0, i) with i, at `position`.
-static void insert(uint64_t *values, int64_t stride, int64_t i, int64_t position) {
+static void insert(uintptr_t *values, int64_t stride, int64_t i, int64_t position) {
   if (position != i) values[i * stride] = values[position * stride];
   values[position * stride] = i;
 }
 
 // Fills a memref<?xindex> with a random permutation of its indices.
 EXPORT void _mlir_ciface_shuffle(Descriptor *memref, void *generator) {
-  uint64_t *values = (uint64_t *)memref->aligned + memref->offset;
+  uintptr_t *values = (uintptr_t *)memref->aligned + memref->offset;
   int64_t count = memref->shape[0], stride = memref->shape[1];
   if (count > 0) values[0] = 0;
   for (int64_t i = 1; i < count; ++i) {

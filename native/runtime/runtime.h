@@ -6,26 +6,33 @@
 #include <stdio.h>
 
 // Weak, so that a program linked with the static runtime may define any of these names itself.
+#ifdef __wasm__
+#define EXPORT __attribute__((weak))
+#else
 #define EXPORT __attribute__((visibility("default"), weak))
+#endif
+
+// MLIR's `index`.
+typedef intptr_t Index;
 
 // A ranked memref. `shape` holds its sizes and then its strides; strides and the offset count elements.
 typedef struct {
   void *allocated;
   char *aligned;
-  int64_t offset;
-  int64_t shape[];
+  Index offset;
+  Index shape[];
 } Descriptor;
 
 // An unranked memref.
 typedef struct {
-  int64_t rank;
+  Index rank;
   Descriptor *descriptor;
 } Unranked;
 
-static inline const int64_t *sizesOf(Unranked memref) { return memref.descriptor->shape; }
-static inline const int64_t *stridesOf(Unranked memref) { return memref.descriptor->shape + memref.rank; }
+static inline const Index *sizesOf(Unranked memref) { return memref.descriptor->shape; }
+static inline const Index *stridesOf(Unranked memref) { return memref.descriptor->shape + memref.rank; }
 
-static inline char *elementAt(Unranked memref, int64_t offset, int64_t elementSize) {
+static inline char *elementAt(Unranked memref, Index offset, Index elementSize) {
   return memref.descriptor->aligned + offset * elementSize;
 }
 
@@ -43,7 +50,7 @@ typedef struct {
   X(I16, int16_t, "%d", x, x == y)                                                                                     \
   X(I32, int32_t, "%d", x, x == y)                                                                                     \
   X(I64, int64_t, "%lld", (long long)x, x == y)                                                                        \
-  X(Ind, uint64_t, "%llu", (unsigned long long)x, x == y)                                                              \
+  X(Ind, uintptr_t, "%llu", (unsigned long long)x, x == y)                                                             \
   X(F16, uint16_t, "%g", memrefWidenF16(x), x == y)                                                                    \
   X(BF16, uint16_t, "%g", memrefWidenBF16(x), x == y)                                                                  \
   X(F32, float, "%g", x, isfinite(x) && isfinite(y) && fabsf(x - y) <= 1e-6f * fabsf(y))                               \

@@ -8,7 +8,7 @@
     T x = *(const T *)left, y = *(const T *)right;                                                                     \
     return (x > y) - (x < y);                                                                                          \
   }                                                                                                                    \
-  EXPORT void _mlir_ciface_stdSort##Name(uint64_t count, Descriptor *memref) {                                         \
+  EXPORT void _mlir_ciface_stdSort##Name(size_t count, Descriptor *memref) {                                           \
     qsort((T *)memref->aligned + memref->offset, count, sizeof(T), compare##Name);                                     \
   }
 

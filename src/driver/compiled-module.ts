@@ -1,4 +1,5 @@
 /// <reference lib="esnext.disposable" preserve="true" />
+import type { Allocate } from "../host/allocated.ts";
 import type { Callback } from "../host/callbacks.ts";
 import { type LoadedFunction, loadModule } from "../host/loaded-module.ts";
 import { nativeCode } from "../host/native-code.ts";
@@ -8,6 +9,7 @@ import { runtimeAddon } from "../llvm/runtime.ts";
 import { type Compilation, link } from "./compilation.ts";
 import { programFault } from "./native-errors.ts";
 import { type NativeSignature, publicSignature } from "./signatures.ts";
+import { loadWasm } from "./wasm-host.ts";
 
 /** Where the functions that a module only declares come from, ahead of the runtime and the C library. */
 export interface ImportOptions {
@@ -37,6 +39,8 @@ export interface CompiledModule<Functions = UntypedFunctions> extends Disposable
       ? CompiledFunction<{ [I in keyof Arguments]: Accepted<Arguments[I]> }, Result>
       : never;
   };
+  /** Gives zeros that the functions work on in place. That spares WebAssembly the copies of an ordinary array. */
+  readonly allocate: Allocate;
   /** Frees the code and its globals, once the calls that are running have ended. Any later call throws. */
   dispose(): void;
 }
@@ -47,13 +51,23 @@ export async function loadCompilation<Functions>(
   { imports, sharedLibraries }: ImportOptions,
   decode: (name: string, text: string) => NativeSignature,
 ): Promise<CompiledModule<Functions>> {
-  const code = nativeCode(runtimeAddon(), await link(compilation, sharedLibraries));
-  const { functions, dispose } = loadModule(compilation.manifest, code, { imports, faultError: programFault });
+  const code = compilation.isWasm
+    ? await loadWasm(compilation, sharedLibraries)
+    : nativeCode(runtimeAddon(), await link(compilation, sharedLibraries));
+  const { functions, allocate, dispose } = loadModule(compilation.manifest, code, {
+    imports,
+    faultError: programFault,
+  });
   for (const { name, signature } of compilation.functions) {
     if (signature === undefined) continue;
     const get = lazy(() => publicSignature(decode(name, signature)));
     Object.defineProperty(functions[name], "signature", { get, enumerable: true });
   }
   // A typed view: the caller vouches for `Functions`, and each call checks its arguments.
-  return { functions: functions as CompiledModule<Functions>["functions"], dispose, [Symbol.dispose]: dispose };
+  return {
+    functions: functions as CompiledModule<Functions>["functions"],
+    allocate,
+    dispose,
+    [Symbol.dispose]: dispose,
+  };
 }

@@ -2,7 +2,7 @@
 import type llvm from "llvm-bindings";
 import type { Dialect, Operation } from "../ir/index.ts";
 import { refuseFatalSettings } from "../llvm/fatal-settings.ts";
-import { type CpuOptions, targetFor } from "../llvm/native-cpu.ts";
+import { type CpuOptions, isWasm, targetFor } from "../llvm/native-cpu.ts";
 import { type FunctionInfo, functionsIn, rememberTensors } from "../llvm/signature.ts";
 import { targetMachine } from "../llvm/target-machine.ts";
 import { translateToLLVM } from "../llvm/translate/index.ts";
@@ -62,7 +62,8 @@ export function translateUnit(
   options: PipelineOptions & Supervision,
   context?: llvm.LLVMContext,
 ): Unit {
-  const { optLevel, debugInfo, separatesConstants } = options;
+  const { optLevel, debugInfo } = options;
+  const separatesConstants = options.separatesConstants && !isWasm(options);
   options.onStage?.("translate-to-llvm");
   const machine = targetMachine({ target: targetFor(options), optLevel });
   return {

@@ -78,6 +78,7 @@ export function passesBeforeLowering(options: ProgramPassOptions, target: Target
     ...when(optimizes && !checked, linalgFuseElementwiseOps(), evaluateConstants()),
     ...when(!checked, ...toBuffers),
     ...when(optimizes, ...loopOptimizations(options, target)),
-    ...when(isGuarded, guardAllocations({ target })),
+    // 32 bits of memory are soon used up, and WebAssembly does not stop at a null pointer.
+    ...when(isGuarded || (target.dataLayout.pointerSize < 8 && !checked), guardAllocations({ target })),
   ];
 }

@@ -1,7 +1,11 @@
 // Runs a module as a whole program, as `memref-run` does.
+
+import { constants } from "node:os";
 import type { ValueType } from "../host/artefact.ts";
-import { loadModule } from "../host/loaded-module.ts";
+import { type LoadedModule, loadModule } from "../host/loaded-module.ts";
 import { nativeCode, type RuntimeAddon } from "../host/native-code.ts";
+import { Trap } from "../host/wasm/code.ts";
+import { ExitFault } from "../host/wasm/wasi.ts";
 import { CompileError, count, didYouMean, errorAt, isScalarType, type Operation, symbolName } from "../ir/index.ts";
 import { prototypeOf } from "../llvm/artefact-types.ts";
 import { loadBindings } from "../llvm/bindings.ts";
@@ -13,6 +17,7 @@ import type { FunctionInfo } from "../llvm/signature.ts";
 import { type Compilation, compileUnit, link } from "./compilation.ts";
 import { NativeError, programFault } from "./native-errors.ts";
 import { lowerModule, type PipelineOptions, type Supervision, translateUnit } from "./pipeline.ts";
+import { loadWasmProgram, writeAsProgram } from "./wasm-host.ts";
 
 /** How to compile a program, and where it starts. */
 export interface ProgramOptions extends PipelineOptions {
@@ -78,21 +83,47 @@ function formatResult(value: unknown, { kind }: ValueType): string {
   return text.toString("latin1", 0, strfromd(text, text.length, "%e", value));
 }
 
-/** Runs what `compileProgram` gave, and prints the entry point's results, one to a line. A crash ends the process. */
-export async function runProgram(program: Compilation, { sharedLibraries, crashMessage }: RunOptions): Promise<void> {
-  const [{ name, symbol, results }] = program.manifest.entries;
+/** Runs the entry point, and gives its results as text, one to a line. */
+function callMain({ manifest }: Compilation, { functions }: LoadedModule): string {
+  const [{ name, results }] = manifest.entries;
+  const values = [functions[name]()].flat();
+  return results.map(({ type }, i) => `${formatResult(values[i], type)}\n`).join("");
+}
+
+async function runNatively(program: Compilation, { sharedLibraries, crashMessage }: RunOptions): Promise<void> {
   const addon = runtimeAddon();
   const linked = await link(program, sharedLibraries);
-  const main = linked.lookup(symbol);
+  const main = linked.lookup(program.manifest.entries[0].symbol);
   const call: RuntimeAddon["call"] = (entry, slots, prints) =>
     entry === main ? startProgram(entry, slots, ...crashMessage) : addon.call(entry, slots, prints);
   // Freeing the code would pull it from under any `atexit` handler.
   const code = nativeCode({ ...addon, call }, { ...linked, dispose: () => {} });
-  const { functions, dispose } = loadModule(program.manifest, code, { faultError: programFault });
-  const values = [functions[name]()].flat();
-  const failure = endProgram(results.map(({ type }, i) => `${formatResult(values[i], type)}\n`).join(""));
-  dispose();
+  const module = loadModule(program.manifest, code, { faultError: programFault });
+  const failure = endProgram(callMain(program, module));
+  module.dispose();
   if (failure) throw new NativeError(`cannot write '<stdout>': ${failure.toLowerCase()}`);
+}
+
+/** What a shell reports for machine code that has trapped. */
+const TRAP_STATUS = 128 + constants.signals.SIGILL;
+
+async function runWasm(program: Compilation, { sharedLibraries, crashMessage }: RunOptions): Promise<void> {
+  const code = await loadWasmProgram(program, sharedLibraries);
+  try {
+    const module = loadModule(program.manifest, code, { faultError: programFault });
+    writeAsProgram(1, Buffer.from(callMain(program, module)));
+    module.dispose();
+  } catch (error) {
+    if (error instanceof ExitFault) process.exit(error.status);
+    if (!(error instanceof Trap)) throw error;
+    writeAsProgram(2, Buffer.from(crashMessage.join(error.reason)));
+    process.exit(TRAP_STATUS);
+  }
+}
+
+/** Runs what `compileProgram` gave, and prints the entry point's results, one to a line. A crash ends the process. */
+export function runProgram(program: Compilation, options: RunOptions): Promise<void> {
+  return (program.isWasm ? runWasm : runNatively)(program, options);
 }
 
 /** Whether all that running a program takes is installed, and suits this machine. */

@@ -14,8 +14,10 @@ export type TypedArray =
   | Float32Array
   | Float64Array;
 
-interface ArrayClass {
-  new (buffer: ArrayBufferLike, byteOffset: number, length: number): TypedArray;
+/** The class of a typed array. */
+export interface ArrayClass<Data extends TypedArray = TypedArray> {
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): Data;
+  new (length: number): Data;
   readonly name: string;
   readonly BYTES_PER_ELEMENT: number;
 }
@@ -26,6 +28,8 @@ export interface ArrayKind {
   readonly Array: ArrayClass;
   /** The names of the classes that arguments may have. Names also match arrays from another realm. */
   readonly names: readonly string[];
+  /** Whether the elements are `index`es, which have 64 bits in JavaScript whatever they have in the code. */
+  readonly holdsIndices: boolean;
 }
 
 const INTEGER_ARRAYS: Record<number, { signed: ArrayClass[]; unsigned: ArrayClass[] }> = {
@@ -54,7 +58,7 @@ function classesFor(element: ElementType): readonly ArrayClass[] {
 /** The arrays for elements of this type. */
 export function arrayKindOf(element: ElementType): ArrayKind {
   const classes = classesFor(element);
-  return { Array: classes[0], names: classes.map(({ name }) => name) };
+  return { Array: classes[0], names: classes.map(({ name }) => name), holdsIndices: element.kind === "index" };
 }
 
 /** Whether `value` is a typed array, and not a `DataView`. */

@@ -89,4 +89,6 @@ export interface MachineCode {
 /** A compiled module. */
 export interface Artefact extends MachineCode {
   readonly manifest: Manifest;
+  /** Set for WebAssembly, which is linked already: its one object is the module, constants and all. */
+  readonly isWasm?: boolean;
 }

@@ -1,7 +1,9 @@
 import { isArrayOf, type TypedArray } from "./array-kinds.ts";
 import type { Memory, NativeMemRef } from "./codec.ts";
 import { NativeFault } from "./fault.ts";
-import type { Heap, Pointer } from "./loaded-code.ts";
+import type { Heap, Loan, Pointer } from "./loaded-code.ts";
+import type { Words } from "./slots.ts";
+import type { NarrowIndices } from "./wasm/narrow-indices.ts";
 
 /** The allocated pointer of a global, and of any view of one. */
 const GLOBAL: Pointer = 0xdeadbeefn;
@@ -41,16 +43,30 @@ function copyTogether(heap: Heap, memrefs: readonly NativeMemRef[]): void {
  */
 export class CallerMemory implements Memory {
   readonly givesOwnership = false;
-  /** Also keeps the arrays alive while native code has their addresses. */
-  readonly #lent: TypedArray[] = [];
+  readonly indices: NarrowIndices | undefined;
+  readonly #loan: Loan;
   /** The results that are not in arguments, by their allocated pointers. */
   #returned: Map<Pointer, NativeMemRef[]> | undefined;
 
-  constructor(readonly heap: Heap) {}
+  constructor(readonly heap: Heap) {
+    this.indices = heap.newIndices?.();
+    this.#loan = heap.newLoan();
+  }
 
-  send(data: TypedArray): Pointer {
-    this.#lent.push(data);
-    return this.heap.addressOf(data);
+  send(data: TypedArray, words: Words, at: number, byteOffset: number): void {
+    this.#loan.add(data, words, at, byteOffset);
+  }
+
+  /** Lends all that has been sent. */
+  open(): void {
+    this.#loan.open();
+  }
+
+  /** Takes the arguments back, however the call has ended. */
+  close(): void {
+    this.#loan.close();
+    this.indices?.restoreNarrowed();
+    this.indices?.widenExpected();
   }
 
   receive(memref: NativeMemRef): void {
@@ -81,8 +97,7 @@ export class CallerMemory implements Memory {
   }
 
   #findInArguments(memref: NativeMemRef): boolean {
-    for (const data of this.#lent) {
-      const base = this.heap.addressOf(data);
+    for (const [data, base] of this.#loan.places()) {
       if (memref.start < base || endOf(memref) > base + BigInt(data.byteLength)) continue;
       const position = Number(memref.start - base) / data.BYTES_PER_ELEMENT;
       if (Number.isInteger(position) && isArrayOf(memref.kind, data)) {

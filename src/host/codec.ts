@@ -3,8 +3,9 @@
 
 import type { ArrayKind, TypedArray } from "./array-kinds.ts";
 import type { Heap, Pointer } from "./loaded-code.ts";
-import type { Slots } from "./slots.ts";
+import type { Slots, Words } from "./slots.ts";
 import type { MemRefView } from "./views.ts";
+import type { NarrowIndices } from "./wasm/narrow-indices.ts";
 
 /** A memref in native memory. */
 export interface NativeMemRef {
@@ -23,8 +24,10 @@ export interface Memory {
   readonly heap: Heap;
   /** Whether native code may free what `send` gives it. */
   readonly givesOwnership: boolean;
-  /** The address at which native code will find these elements. */
-  send(data: TypedArray): Pointer;
+  /** Only where an `index` has 32 bits. */
+  readonly indices: NarrowIndices | undefined;
+  /** Has word `at` point so many bytes into these elements, by the time that native code runs. */
+  send(data: TypedArray, words: Words, at: number, byteOffset: number): void;
   /** Gives the memref's view its `data`, by the time that all values have been read. */
   receive(memref: NativeMemRef): void;
   /** Told of an unranked memref's descriptor once it has been read. */

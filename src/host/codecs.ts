@@ -19,17 +19,18 @@ const booleanCodec = scalar(
 );
 
 const indexCodec = scalar(
-  (value, slots, at) => {
+  (value, slots, at, { indices }) => {
     if (typeof value === "number" && Number.isSafeInteger(value)) slots.setInteger(at, value);
     else if (typeof value === "bigint" && BigInt.asIntN(64, value) === value) slots.i64[at] = value;
     else throw mustBe("an integer", value);
+    indices?.checkScalar(value);
   },
   (slots, at) => (Number.isSafeInteger(slots.getInteger(at)) ? slots.getInteger(at) : slots.i64[at]),
 );
 
 const pointerCodec = scalar(
   (value, slots, at, memory) => {
-    if (isTypedArray(value)) slots.i64[at] = memory.send(value);
+    if (isTypedArray(value)) memory.send(value, slots, at, 0);
     else if (typeof value === "bigint" || value === null) slots.i64[at] = value ?? 0n;
     else throw mustBe("a typed array, an address as a bigint, or null", value);
   },

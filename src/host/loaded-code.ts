@@ -1,24 +1,45 @@
-// All that the rest of this folder knows of how code is linked and entered. native-code.ts is one way to do it.
-import type { TypedArray } from "./array-kinds.ts";
+// All that the rest of this folder knows of how code is linked and entered. native-code.ts and wasm/code.ts do it.
+import type { ArrayClass, TypedArray } from "./array-kinds.ts";
 import type { FaultReport } from "./fault.ts";
-import type { Slots } from "./slots.ts";
+import type { Slots, Words } from "./slots.ts";
+import type { NarrowIndices } from "./wasm/narrow-indices.ts";
 
 /** An address in the memory of compiled code. */
 export type Pointer = bigint;
 
+/** The arrays of one call, which the code can reach from `open` until `close`. */
+export interface Loan {
+  /** Has word `at` point so many bytes into `data`, by the time that the loan is open. */
+  add(data: TypedArray, words: Words, at: number, byteOffset: number): void;
+  open(): void;
+  /** Each array of an open loan, and where the code finds it. */
+  places(): Iterable<readonly [data: TypedArray, address: Pointer]>;
+  /** Leaves in the arrays what the code has written. The loan need not have been opened. */
+  close(): void;
+}
+
+/** Elements in the memory of compiled code, not copied. `data` is empty once this is closed. */
+export interface Window<Data extends TypedArray = TypedArray> {
+  readonly data: Data;
+  readonly close: () => void;
+}
+
 /** The memory of compiled code. */
 export interface Heap {
-  /** Where the code finds this array's elements. */
-  addressOf(data: TypedArray): Pointer;
-  /** As C's `malloc`, so it gives 0 when memory has run out. */
-  allocate(byteLength: number): Pointer;
+  /** The size of a pointer, and of an `index`. */
+  readonly wordSize: 4 | 8;
+  newLoan(): Loan;
+  /** Absent where an `index` has 64 bits. */
+  newIndices?(): NarrowIndices;
+  /** A copy from C's `malloc`, or 0 when memory has run out. */
+  duplicate(source: TypedArray): Pointer;
   release(address: Pointer): void;
   /** Fills `target` with the bytes at an address. */
   read(address: Pointer, target: TypedArray): void;
   write(address: Pointer, source: TypedArray): void;
-  /** The bytes at an address, not copied, until they are given to `detach`. */
-  view(address: Pointer, byteLength: number): ArrayBuffer;
-  detach(view: ArrayBuffer): void;
+  view(address: Pointer, Array: ArrayClass, length: number): Window;
+  /** Zeros that can be lent without a copy. Closing the window frees them. */
+  newArray<Data extends TypedArray>(Array: ArrayClass<Data>, length: number): Window<Data>;
 }
 
 /** How a call can end, as in native/runtime/call.h. It can also end with the negative number that a callback gave. */
@@ -27,7 +48,8 @@ export const Outcome = { returned: 0, aborted: 1, noStack: 2, faulted: 3 } as co
 /** Runs an entry's bridge, and gives the outcome. */
 export interface EntryPoint {
   call(slots: Slots): number;
-  callAsync(slots: Slots): Promise<number>;
+  /** Absent for code that cannot run on another thread. */
+  readonly callAsync?: (slots: Slots) => Promise<number>;
 }
 
 /** Runs the manifest's callback number `index`. An outcome other than `returned` ends the call that reached it. */

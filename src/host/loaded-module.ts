@@ -1,3 +1,4 @@
+import { type Allocate, allocator } from "./allocated.ts";
 import type { Entry, Manifest } from "./artefact.ts";
 import { CallerMemory } from "./caller-memory.ts";
 import { Convention } from "./convention.ts";
@@ -8,13 +9,14 @@ import { Slots } from "./slots.ts";
 /** A function of compiled code. Calling it runs it on this thread. */
 export interface LoadedFunction<Arguments extends unknown[] = unknown[], Result = unknown> {
   (...args: Arguments): Result;
-  /** Runs the function on another thread. Leave its arrays alone until the promise settles. */
+  /** Runs the function on another thread, unless it is WebAssembly. Leave its arrays alone until the promise settles. */
   async(...args: Arguments): Promise<Result>;
 }
 
 /** Compiled code as JavaScript sees it. */
 export interface LoadedModule {
   readonly functions: Readonly<Record<string, LoadedFunction>>;
+  readonly allocate: Allocate;
   dispose(): void;
 }
 
@@ -38,21 +40,27 @@ function callable(instance: Instance, entry: Entry): LoadedFunction {
     spare = undefined;
     try {
       convention.writeArguments(args, slots, memory);
+      memory.open();
       return results(entryPoint.call(slots), slots, memory);
     } finally {
       spare = slots;
+      memory.close();
       instance.leave();
     }
   };
 
+  const { callAsync } = entryPoint;
   const async = async (...args: unknown[]): Promise<unknown> => {
+    if (!callAsync) return call(...args);
     const slots = new Slots(convention.slotCount);
     const memory = new CallerMemory(heap);
     instance.enter(entry);
     try {
       convention.writeArguments(args, slots, memory);
-      return results(await entryPoint.callAsync(slots), slots, memory);
+      memory.open();
+      return results(await callAsync(slots), slots, memory);
     } finally {
+      memory.close();
       instance.leave();
     }
   };
@@ -74,5 +82,5 @@ export function loadModule(manifest: Manifest, code: LoadedCode, environment: En
   for (const { name, label, reason } of manifest.uncallable)
     functions[name] = uncallable(`${label} cannot be called: ${reason}`);
   for (const entry of manifest.entries) functions[entry.name] = callable(instance, entry);
-  return { functions, dispose: () => instance.dispose() };
+  return { functions, allocate: allocator(code.heap), dispose: () => instance.dispose() };
 }

@@ -4,7 +4,7 @@
 import { type ArrayKind, arrayKindOf, isArrayOf, type TypedArray } from "./array-kinds.ts";
 import type { ElementType, MemRefType } from "./artefact.ts";
 import type { Codec, Memory } from "./codec.ts";
-import { Slots } from "./slots.ts";
+import { type Words, wordsFor } from "./slots.ts";
 import {
   bareArrayGeometry,
   boundsOf,
@@ -24,17 +24,23 @@ function descriptorSize(rank: number): number {
 
 /** With `skipsOffset`, the offset goes into the pointer, for a type whose offset is 0. */
 function writeDescriptor(
-  data: TypedArray,
-  { shape, stride, offset }: Geometry,
+  kind: ArrayKind,
+  given: TypedArray,
+  geometry: Geometry,
   skipsOffset: boolean,
-  slots: Slots,
+  slots: Words,
   at: number,
   memory: Memory,
 ): void {
-  const base = memory.send(data);
+  const { shape, stride, offset } = geometry;
+  const { indices } = memory;
+  indices?.checkGeometry(geometry);
+  const data = indices && kind.holdsIndices ? indices.narrow(given) : given;
+  const skipped = skipsOffset ? offset * data.BYTES_PER_ELEMENT : 0;
+  memory.send(data, slots, at + FIELD.aligned, skipped);
   // Freeing a null pointer does nothing, so a function that deallocates its argument leaves the array alone.
-  slots.i64[at + FIELD.allocated] = memory.givesOwnership ? base : 0n;
-  slots.i64[at + FIELD.aligned] = skipsOffset && offset !== 0 ? base + BigInt(offset * data.BYTES_PER_ELEMENT) : base;
+  if (!memory.givesOwnership) slots.setInteger(at + FIELD.allocated, 0);
+  else slots.setPointer(at + FIELD.allocated, slots.getPointer(at + FIELD.aligned) - BigInt(skipped));
   slots.setInteger(at + FIELD.offset, skipsOffset ? 0 : offset);
   for (let dim = 0; dim < shape.length; dim++) {
     slots.setInteger(at + FIELD.sizes + dim, shape[dim]);
@@ -42,7 +48,9 @@ function writeDescriptor(
   }
 }
 
-function readDescriptor(kind: ArrayKind, rank: number, slots: Slots, at: number, memory: Memory): MemRefView {
+function readDescriptor(wanted: ArrayKind, rank: number, slots: Words, at: number, memory: Memory): MemRefView {
+  const indices = wanted.holdsIndices ? memory.indices : undefined;
+  const kind = indices?.kind ?? wanted;
   const list = (first: number): number[] => Array.from({ length: rank }, (_, dim) => slots.getInteger(first + dim));
   const view = {
     data: new kind.Array(NO_BYTES, 0, 0),
@@ -52,9 +60,11 @@ function readDescriptor(kind: ArrayKind, rank: number, slots: Slots, at: number,
   };
   const [lowest, highest] = view.shape.some((size) => size <= 0) ? [0, -1] : boundsOf(view);
   view.offset -= lowest;
-  const distance = (slots.i64[at + FIELD.offset] + BigInt(lowest)) * BigInt(kind.Array.BYTES_PER_ELEMENT);
-  const start = slots.i64[at + FIELD.aligned] + distance;
-  memory.receive({ kind, allocated: slots.i64[at + FIELD.allocated], start, length: highest - lowest + 1, view });
+  const distance = BigInt(slots.getInteger(at + FIELD.offset) + lowest) * BigInt(kind.Array.BYTES_PER_ELEMENT);
+  const start = slots.getPointer(at + FIELD.aligned) + distance;
+  const allocated = slots.getPointer(at + FIELD.allocated);
+  memory.receive({ kind, allocated, start, length: highest - lowest + 1, view });
+  indices?.expect(view);
   return view;
 }
 
@@ -69,12 +79,12 @@ export function rankedCodec(type: MemRefType): Codec {
       // The usual argument needs no more than this, which allocates nothing.
       if (bare && isArrayOf(kind, value) && (elementCount === null || elementCount === value.length)) {
         if (elementCount === null) bare.shape[0] = value.length;
-        writeDescriptor(value, bare, false, slots, at, memory);
+        writeDescriptor(kind, value, bare, false, slots, at, memory);
         return;
       }
       const view = toView(value, kind, type);
       view.stride = checkLayout(view, type);
-      writeDescriptor(view.data, view, type.offset === 0, slots, at, memory);
+      writeDescriptor(kind, view.data, view, type.offset === 0, slots, at, memory);
     },
     read: (slots, at, memory) => readDescriptor(kind, type.shape.length, slots, at, memory),
   };
@@ -87,15 +97,16 @@ export function unrankedCodec(element: ElementType): Codec {
     slotCount: 2,
     write(value, slots, at, memory): void {
       const view = toView(value, kind, undefined);
-      const descriptor = new Slots(descriptorSize(view.shape.length));
+      const descriptor = wordsFor(memory.heap, descriptorSize(view.shape.length));
       // The function may cast this to a type whose offset is 0 as well as to one with a dynamic offset.
-      writeDescriptor(view.data, view, true, descriptor, 0, memory);
+      writeDescriptor(kind, view.data, view, true, descriptor, 0, memory);
       slots.setInteger(at, view.shape.length);
-      slots.i64[at + 1] = memory.send(descriptor.i64);
+      memory.send(descriptor.cells, slots, at + 1, 0);
     },
     read(slots, at, memory): MemRefView {
       const rank = slots.getInteger(at);
-      const descriptor = Slots.copyOf(memory.heap, slots.i64[at + 1], descriptorSize(rank));
+      const descriptor = wordsFor(memory.heap, descriptorSize(rank));
+      memory.heap.read(slots.i64[at + 1], descriptor.cells);
       memory.releaseDescriptor(slots.i64[at + 1]);
       return readDescriptor(kind, rank, descriptor, 0, memory);
     },

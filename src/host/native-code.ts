@@ -2,10 +2,17 @@
 import type { TypedArray } from "./array-kinds.ts";
 import { CALLBACKS_SYMBOL } from "./artefact.ts";
 import type { FaultReport } from "./fault.ts";
-import type { CallbackHandler, Heap, LoadedCode, Pointer } from "./loaded-code.ts";
+import type { CallbackHandler, Heap, LoadedCode, Loan, Pointer } from "./loaded-code.ts";
+import type { Words } from "./slots.ts";
 
 /** The functions of native/runtime/node.c. */
-export interface RuntimeAddon extends Omit<Heap, "read" | "write"> {
+export interface RuntimeAddon {
+  allocate(byteLength: number): Pointer;
+  release(address: Pointer): void;
+  addressOf(data: TypedArray): Pointer;
+  /** The bytes at an address, not copied, until they are given to `detach`. */
+  view(address: Pointer, byteLength: number): ArrayBuffer;
+  detach(view: ArrayBuffer): void;
   copy(target: Pointer, source: Pointer, byteLength: number): void;
   call(entry: Pointer, slots: TypedArray, prints: boolean): number;
   callAsync(entry: Pointer, slots: TypedArray, prints: boolean): Promise<number>;
@@ -27,20 +34,57 @@ export interface LinkedCode {
 /** Asking for an address takes a third of a call. Once asked, an array's elements stay put until it is detached and empty. */
 const addresses = new WeakMap<TypedArray, Pointer>();
 
-function processHeap({ addressOf, allocate, release, copy, view, detach }: RuntimeAddon): Heap {
+/** Machine code works on the arrays where they are. */
+class LoanInPlace implements Loan {
+  /** Also keeps the arrays alive while native code has their addresses. */
+  readonly #arrays: TypedArray[] = [];
+
+  constructor(private readonly addon: RuntimeAddon) {}
+
+  add(data: TypedArray, words: Words, at: number, byteOffset: number): void {
+    this.#arrays.push(data);
+    const base = this.#addressOf(data);
+    words.setPointer(at, byteOffset === 0 ? base : base + BigInt(byteOffset));
+  }
+
+  places(): [TypedArray, Pointer][] {
+    return this.#arrays.map((data) => [data, this.#addressOf(data)]);
+  }
+
+  open(): void {}
+
+  close(): void {}
+
+  #addressOf(data: TypedArray): Pointer {
+    if (data.length === 0) return this.addon.addressOf(data);
+    let address = addresses.get(data);
+    if (address === undefined) addresses.set(data, (address = this.addon.addressOf(data)));
+    return address;
+  }
+}
+
+function processHeap(addon: RuntimeAddon): Heap {
+  const { addressOf, allocate, release, copy, view, detach } = addon;
   return {
-    addressOf(data): Pointer {
-      if (data.length === 0) return addressOf(data);
-      let address = addresses.get(data);
-      if (address === undefined) addresses.set(data, (address = addressOf(data)));
-      return address;
-    },
+    wordSize: 8,
+    newLoan: () => new LoanInPlace(addon),
     read: (address, target) => copy(addressOf(target), address, target.byteLength),
     write: (address, source) => copy(address, addressOf(source), source.byteLength),
-    allocate,
+    duplicate(source) {
+      const address = allocate(source.byteLength);
+      if (address !== 0n) copy(address, addressOf(source), source.byteLength);
+      return address;
+    },
     release,
-    view,
-    detach,
+    view(address, Array, length) {
+      const buffer = view(address, length * Array.BYTES_PER_ELEMENT);
+      return { data: new Array(buffer, 0, length), close: () => detach(buffer) };
+    },
+    newArray(Array, length) {
+      // The garbage collector frees it, so a call that is running on another thread keeps it.
+      const window = { data: new Array(length), close: () => void (window.data = new Array(0)) };
+      return window;
+    },
   };
 }
 

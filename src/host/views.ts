@@ -26,7 +26,8 @@ export interface MemRefArgument<Data extends TypedArray = TypedArray> {
 /** Where a view's elements are in its data. */
 export type Geometry = Omit<MemRefView, "data">;
 
-function rowMajor(shape: readonly number[]): number[] {
+/** The strides of elements that lie one after another. */
+export function rowMajor(shape: readonly number[]): number[] {
   const stride = shape.slice();
   for (let dim = shape.length - 1, step = 1; dim >= 0; step *= shape[dim--]) stride[dim] = step;
   return stride;
@@ -85,11 +86,15 @@ function isIntegerList(value: unknown): value is number[] {
   return true;
 }
 
+/** Whether `value` is a list of sizes. */
+export function isShape(value: unknown): value is number[] {
+  return isIntegerList(value) && value.every((size) => size >= 0);
+}
+
 function describedView(kind: ArrayKind, fields: Partial<Record<keyof MemRefArgument, unknown>>): MemRefView {
   const { data, shape, offset = 0 } = fields;
   if (!isArrayOf(kind, data)) throw new Mismatch(`has data that ${mustBe(arrayNames(kind), data).message}`);
-  if (!isIntegerList(shape) || shape.some((size) => size < 0))
-    throw new Mismatch("must have a shape that is an array of integers, none of them negative");
+  if (!isShape(shape)) throw new Mismatch("must have a shape that is an array of integers, none of them negative");
   const stride = fields.stride ?? fields.strides ?? rowMajor(shape);
   if (!isIntegerList(stride) || stride.length !== shape.length)
     throw new Mismatch(`must have a stride that is an array of ${count(shape.length, "integer")}, as its shape is`);

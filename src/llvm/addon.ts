@@ -190,6 +190,8 @@ interface Globals {
   isLocal(global: llvm.GlobalValue): boolean;
   /** Declares the overload of, say, "llvm.fma" that has this type. Undefined if LLVM 14 has no such name or overload. */
   declareIntrinsic(module: llvm.Module, name: string, type: llvm.FunctionType): llvm.Function | undefined;
+  /** Replaces a declaration with one of this result, whose integer parameters have the widths that are not 0. */
+  retypeCalls(func: llvm.Function, widths: readonly number[], result: llvm.Type | undefined): void;
 }
 
 interface Metadata {

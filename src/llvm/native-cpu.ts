@@ -107,6 +107,11 @@ export function targetFor({ target = "native", cpu, features = "" }: CpuOptions 
   return base === HOST ? hostTarget(cpu ?? base.cpu, features) : foreignTarget(base, cpu ?? base.cpu, features);
 }
 
+/** Whether the options name WebAssembly. */
+export function isWasm({ target }: CpuOptions): boolean {
+  return target === WASM32.name;
+}
+
 /** Whether a target has the architecture of this process. */
 export function isHostArchitecture({ name }: Target): boolean {
   return name === HOST.name;

@@ -11,8 +11,10 @@ const dlerror = libc("dlerror", "string");
 const RTLD_NOW = 2;
 const WHOLE_PROCESS = null;
 
-/** Upstream's runner libraries, which our runtime stands in for. */
-const REPLACED_LIBRARY = /^libmlir_(c_runner|runner|float16)_utils\./;
+/** Whether this is one of upstream's runner libraries, which our runtime stands in for. */
+export function isBuiltInLibrary(path: string): boolean {
+  return /^libmlir_(c_runner|runner|float16)_utils\./.test(basename(path));
+}
 
 function open(path: string, fail: (reason: string) => NativeError): Pointer {
   // Binding dlerror at its first call would clear the very error that we ask for.
@@ -34,7 +36,7 @@ const builtIn = lazy(() => {
  */
 export function symbolSearch(sharedLibraries: readonly string[]): (name: string) => Pointer | undefined {
   const given = sharedLibraries
-    .filter((path) => !REPLACED_LIBRARY.test(basename(path)))
+    .filter((path) => !isBuiltInLibrary(path))
     .map((path) =>
       open(
         existsSync(path) ? resolve(path) : path,

@@ -26,7 +26,11 @@ import type { LLVMRewriter } from "../pattern.ts";
 import { UnrankedMemRefDescriptor } from "../unranked-descriptor.ts";
 
 const SITE_WORDS = 24;
-const ADDRESS_MASK = 2n ** 48n - 1n;
+/** By the size of a pointer: the bits that tell a handle, and those that hold its record's address. */
+const HANDLES: Readonly<Record<number, { tagMask: bigint; tag: bigint; addressMask: bigint; alignment?: number }>> = {
+  8: { tagMask: -(2n ** 63n), tag: -(2n ** 63n), addressMask: 2n ** 48n - 1n },
+  4: { tagMask: 0x80000001n, tag: 0x80000000n, addressMask: 0x7fffffc0n, alignment: 64 },
+};
 const RECORD_FIELDS = { current: 0, bytes: 1 } as const;
 
 /** Read in the place of a record where there is none, which saves a branch. */
@@ -71,12 +75,14 @@ function defineGlobal(
   global_type: Type,
   linkage: "private" | "appending",
   initialize: () => Value,
+  alignment?: number,
 ): void {
   addToModule(rewriter, moduleSymbols(rewriter), () =>
     rewriter.create(llvm.GlobalOp, {
       sym_name,
       global_type,
       linkage,
+      alignment,
       initializer: rewriter.region([], () => rewriter.create(llvm.ReturnOp, { arg: initialize() })),
     }),
   );
@@ -84,7 +90,8 @@ function defineGlobal(
 
 function defineZeros(rewriter: LLVMRewriter, name: string, words: number): void {
   const res = llvm.LLVMArrayType.get(rewriter.context.i64, words);
-  defineGlobal(rewriter, name, res, "private", () => rewriter.value(llvm.ZeroOp, { res }));
+  const { alignment } = HANDLES[rewriter.converter.dataLayout.pointerSize];
+  defineGlobal(rewriter, name, res, "private", () => rewriter.value(llvm.ZeroOp, { res }), alignment);
 }
 
 /** Whether `bits` are a handle, and a way to read its record, which gives zeros if they are not. */
@@ -95,8 +102,10 @@ export function recordOf(
   const { i64 } = rewriter.context;
   if (!moduleSymbols(rewriter).lookup(NO_RECORD)) defineZeros(rewriter, NO_RECORD, 2);
   const falseValue = addressOf(rewriter, NO_RECORD);
-  const isHandle = compare(rewriter, "slt", bits, integerConstant(rewriter, i64, 0));
-  const arg = binary(rewriter, llvm.AndOp, bits, integerConstant(rewriter, i64, ADDRESS_MASK));
+  const { tagMask, tag, addressMask } = HANDLES[rewriter.converter.dataLayout.pointerSize];
+  const masked = (mask: bigint): Value => binary(rewriter, llvm.AndOp, bits, integerConstant(rewriter, i64, mask));
+  const isHandle = compare(rewriter, "eq", masked(tagMask), integerConstant(rewriter, i64, tag));
+  const arg = masked(addressMask);
   const trueValue = rewriter.value(llvm.IntToPtrOp, { arg, res: falseValue.type });
   const record = select(rewriter, isHandle, trueValue, falseValue);
   return {
