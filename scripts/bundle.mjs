@@ -50,6 +50,19 @@ function buildScripts() {
   });
 }
 
+/** What `--emit=js` copies into each index.mjs. */
+function buildLoader() {
+  return build({
+    entryPoints: ["src/driver/ship/loader.ts"],
+    outfile: "dist/shipped-loader.js",
+    bundle: true,
+    format: "esm",
+    platform: "neutral",
+    target: "es2022",
+    logLevel: "warning",
+  });
+}
+
 /** A copy of the launcher in each command spares it the search for a second module. */
 function writeCommand(tool) {
   const launcher = readFileSync("tools/launcher.cjs", "utf8");
@@ -59,6 +72,6 @@ function writeCommand(tool) {
 
 // V8 would take the cache of an earlier script of the same length.
 for (const folder of ["dist/chunks", "dist/bin"]) rmSync(folder, { recursive: true, force: true });
-await Promise.all([buildModules(), buildScripts()]);
+await Promise.all([buildModules(), buildScripts(), buildLoader()]);
 TOOLS.forEach(writeCommand);
 writeCodeCaches();

@@ -4,6 +4,8 @@ export * from "./core.ts";
 export type { FaultKind } from "./dialects/checked/index.ts";
 export { compile } from "./driver/compile.ts";
 export type { CompiledFunction, CompiledModule } from "./driver/compiled-module.ts";
+export type { Emitted, OutputFormat } from "./driver/emit.ts";
+export { type EmitJSOptions, emit, emitJS } from "./driver/emit-source.ts";
 export { type LLVMModule, toLLVMModule } from "./driver/llvm-module.ts";
 export type { FaultNote } from "./driver/native-errors.ts";
 export { NativeError, NativeFault, ProgramFault } from "./driver/native-errors.ts";

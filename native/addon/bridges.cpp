@@ -98,9 +98,43 @@ static void defineCallback(llvm::Function *function, int id) {
   else builder.CreateRet(Cursor{builder, slots}.load(function->getReturnType()));
 }
 
+/// Turns each call of `function` into `isEnabled ? callback(...) : function(...)`, and gives what sets `isEnabled`.
+static std::optional<llvm::Value *> addOptionalCallback(llvm::Function *function, int id) {
+  if (function->isVarArg()) return std::nullopt;
+  llvm::Module &module = *function->getParent();
+  Builder builder(module.getContext());
+  auto linkage = llvm::Function::InternalLinkage;
+  auto define = [&](llvm::FunctionType *type, const char *name) {
+    auto *defined = llvm::Function::Create(type, linkage, name, module);
+    builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", defined));
+    return defined;
+  };
+  auto *isEnabled =
+      new llvm::GlobalVariable(module, builder.getInt1Ty(), false, linkage, builder.getFalse(), "memref-llvm.enabled");
+  llvm::Function *callback = define(function->getFunctionType(), "memref-llvm.callback");
+  defineCallback(callback, id);
+
+  llvm::Function *choice = define(function->getFunctionType(), "memref-llvm.choice");
+  function->replaceAllUsesWith(choice);
+  llvm::Value *callee = builder.CreateSelect(builder.CreateLoad(builder.getInt1Ty(), isEnabled), callback, function);
+  List<llvm::Value *> arguments;
+  for (llvm::Argument &argument : choice->args()) arguments.push_back(&argument);
+  llvm::CallInst *call = builder.CreateCall(function->getFunctionType(), callee, arguments);
+  call->setAttributes(function->getAttributes().removeFnAttributes(module.getContext()));
+  for (llvm::Function *each : {callback, choice}) each->setAttributes(call->getAttributes());
+  if (call->getType()->isVoidTy()) builder.CreateRetVoid();
+  else builder.CreateRet(call);
+
+  llvm::Function *enable = define(llvm::FunctionType::get(builder.getVoidTy(), false), "memref-llvm.enable");
+  builder.CreateStore(builder.getTrue(), isEnabled);
+  builder.CreateRetVoid();
+  return enable;
+}
+
 void addBridges(Exports &exports) {
   exports.add("addEntryPoint", addEntryPoint);
   exports.add("defineCallback", defineCallback);
+  exports.add("addOptionalCallback", addOptionalCallback);
 }
 
 } // namespace memref

@@ -1,54 +1,11 @@
 // Makes the runtime a Node.js addon, through which JavaScript calls compiled code and reaches its memory.
 // src/host/native-code.ts declares these functions. A C program that links the static runtime gets none of this.
 #define _GNU_SOURCE
-#include "node.h"
-
 #include "fault.h"
+#include "node-methods.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-// Defines a function of the addon, whose body sees `env`, `host` and `args`.
-#define METHOD(name)                                                                                                   \
-  static napi_value name##Body(napi_env env, Host *host, napi_value *args);                                            \
-  static napi_value name(napi_env env, napi_callback_info info) {                                                      \
-    napi_value args[3];                                                                                                \
-    size_t count = 3;                                                                                                  \
-    void *host;                                                                                                        \
-    napi_get_cb_info(env, info, &count, args, NULL, &host);                                                            \
-    return name##Body(env, host, args);                                                                                \
-  }                                                                                                                    \
-  static napi_value name##Body(napi_env env, __attribute__((unused)) Host *host, napi_value *args)
-
-static void *pointerIn(napi_env env, napi_value value) {
-  uint64_t address = 0;
-  napi_get_value_bigint_uint64(env, value, &address, &(bool){false});
-  return (void *)address;
-}
-
-static int64_t numberIn(napi_env env, napi_value value) {
-  int64_t number = 0;
-  napi_get_value_int64(env, value, &number);
-  return number;
-}
-
-static void *elementsOf(napi_env env, napi_value array) {
-  void *elements = NULL;
-  napi_get_typedarray_info(env, array, NULL, NULL, &elements, NULL, NULL);
-  return elements;
-}
-
-static napi_value fromPointer(napi_env env, void *pointer) {
-  napi_value value;
-  napi_create_bigint_uint64(env, (uint64_t)pointer, &value);
-  return value;
-}
-
-static napi_value fromInteger(napi_env env, int32_t integer) {
-  napi_value value;
-  napi_create_int32(env, integer, &value);
-  return value;
-}
 
 METHOD(addressOf) { return fromPointer(env, elementsOf(env, args[0])); }
 METHOD(allocate) { return fromPointer(env, malloc(numberIn(env, args[0]) ?: 1)); }
@@ -150,11 +107,11 @@ METHOD(exclusively) {
 
 EXPORT napi_value napi_register_module_v1(napi_env env, napi_value exports) {
   Host *host = memrefNewHost(env);
-#define EXPOSE(name) {.utf8name = #name, .method = name, .attributes = napi_enumerable, .data = host}
   napi_property_descriptor methods[] = {
       EXPOSE(addressOf), EXPOSE(allocate),  EXPOSE(release),   EXPOSE(copy),          EXPOSE(view),            EXPOSE(detach),
       EXPOSE(call),      EXPOSE(callAsync), EXPOSE(takeFault), EXPOSE(bindCallbacks), EXPOSE(unbindCallbacks), EXPOSE(exclusively),
   };
   napi_define_properties(env, exports, sizeof methods / sizeof *methods, methods);
+  memrefExposeShipping(host, exports);
   return exports;
 }

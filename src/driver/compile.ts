@@ -30,7 +30,11 @@ function isLLVMModule(value: unknown): value is llvm.Module {
 }
 
 /** Gets a job's code from the cache, or else from a helper process. */
-async function obtain(job: Job, order: Order, { cache, signal, onProgress }: CompileOptions): Promise<Compilation> {
+export async function obtain(
+  job: Job,
+  order: Order,
+  { cache, signal, onProgress }: CompileOptions,
+): Promise<Compilation> {
   const line = onProgress ? undefined : ProgressLine.onTerminal({ isThreadBusy: false });
   const report = (plain: PlainDiagnostic): void => {
     line?.hide();

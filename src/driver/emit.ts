@@ -4,13 +4,15 @@ import { loadBindings } from "../llvm/bindings.ts";
 import { cHeader } from "../llvm/c/header.ts";
 import { type CFunction, exposeCInterfaces, requestCInterfaces } from "../llvm/c/interface.ts";
 import { linkSharedLibrary } from "../llvm/c/shared-library.ts";
-import type { CodeFormat } from "../llvm/loaded-module.ts";
 import { targetFor } from "../llvm/native-cpu.ts";
 import { emitObjectFile, emitUnit, hideSymbols } from "../llvm/unit.ts";
 import { buildUnit, type PipelineOptions, type Supervision } from "./pipeline.ts";
 
-/** What `emit` can produce. "shared" is a shared library, and "llvm" is LLVM IR as text. */
-export type OutputFormat = CodeFormat | "shared";
+/** "shared" is a shared library, and "llvm" is LLVM IR as text. */
+export const OUTPUT_FORMATS = ["object", "shared", "assembly", "llvm", "bitcode"] as const;
+
+/** What `emit` can produce. */
+export type OutputFormat = (typeof OUTPUT_FORMATS)[number];
 
 /** A compiled file. */
 export interface Emitted {

@@ -11,6 +11,7 @@ import {
   type LLVMModuleOptions,
   remarkHandler,
   type Source,
+  type SourceOptions,
   warnOfUnknownOptions,
 } from "./options.ts";
 import { buildUnit } from "./pipeline.ts";
@@ -27,7 +28,7 @@ export interface LLVMModule {
 }
 
 /** IR that the lowering may change. */
-function ownModule(source: Source, options: LLVMModuleOptions): Operation {
+export function ownModule(source: Source, options: SourceOptions): Operation {
   if (source instanceof Operation) {
     verify(source);
     return new IRMapping().cloneOp(source);

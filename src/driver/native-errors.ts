@@ -1,7 +1,8 @@
-// The errors of the native side, for a tool that wants them without the rest of index.ts.
-import { FAULT_KINDS, type FaultKind, locationOf } from "../dialects/checked/index.ts";
+// The errors of the native side. A shipped folder's loader has them too, so this imports no more than it needs.
+import { FAULT_KINDS, type FaultKind } from "../dialects/checked/fault-kinds.ts";
+import { locationOf } from "../dialects/checked/place.ts";
 import { type FaultReport, NativeFault } from "../host/fault.ts";
-import { type Diagnostic, errorAt, noteAt, renderDiagnostic } from "../ir/index.ts";
+import { type Diagnostic, errorAt, noteAt, renderDiagnostic } from "../ir/diagnostics.ts";
 
 export { NativeError, NativeFault } from "../host/fault.ts";
 

@@ -40,6 +40,8 @@ export type ValueType =
 /** An argument or a result. */
 export interface Parameter {
   readonly type: ValueType;
+  /** An argument's name in the source text, without the `%`. */
+  readonly name?: string;
   /** What messages call it: "argument #1 (%x: memref<?xf32>)". */
   readonly label: string;
 }
@@ -61,6 +63,12 @@ export interface Entry extends Prototype {
   readonly symbol: string;
 }
 
+/** A declared function that JavaScript defines. */
+export interface Import extends Prototype {
+  /** Only for one that a library also defines. The code calls the library's until this has run. */
+  readonly enable?: Entry;
+}
+
 /** How to call an artefact's code. It survives JSON. */
 export interface Manifest {
   readonly version: number;
@@ -68,7 +76,7 @@ export interface Manifest {
   /** The public functions that JavaScript cannot call, and why not. */
   readonly uncallable: readonly (Named & { readonly reason: string })[];
   /** The code calls each by its position here. */
-  readonly callbacks: readonly Prototype[];
+  readonly callbacks: readonly Import[];
   readonly constructors: readonly Entry[];
   readonly destructors: readonly Entry[];
 }

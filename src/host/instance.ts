@@ -7,7 +7,7 @@ import { Slots } from "./slots.ts";
 
 /** What loaded code needs from whoever loads it. */
 export interface Environment {
-  /** A function for each of the manifest's callbacks. */
+  /** A function for each of the manifest's callbacks. Those that must be enabled may be left out. */
   readonly imports?: Readonly<Record<string, Callback>>;
   /** The exception for a failed check. */
   faultError(report: FaultReport): Error;
@@ -23,19 +23,21 @@ function ticketFor(error: unknown): number {
   return ticket;
 }
 
-function callbackHandler(
-  { callbacks }: Manifest,
-  { heap }: LoadedCode,
-  { imports = {} }: Environment,
-): CallbackHandler {
+function importOf({ name }: Named, { imports = {} }: Environment): Callback | undefined {
+  return Object.hasOwn(imports, name) ? imports[name] : undefined;
+}
+
+function callbackHandler({ callbacks }: Manifest, { heap }: LoadedCode, environment: Environment): CallbackHandler {
   const targets = callbacks.map((prototype) => {
-    const callback = imports[prototype.name];
+    const callback = importOf(prototype, environment);
+    if (callback === undefined && prototype.enable) return undefined;
     if (typeof callback !== "function") throw new TypeError(`the import '${prototype.name}' must be a function`);
     return { callback, convention: new Convention(prototype) };
   });
   return (index, slots) => {
     try {
-      runCallback(targets[index].callback, targets[index].convention, heap, slots);
+      const target = targets[index];
+      if (target) runCallback(target.callback, target.convention, heap, slots);
       return Outcome.returned;
     } catch (error) {
       return ticketFor(error);
@@ -58,6 +60,7 @@ export class Instance {
       if (manifest.version !== MANIFEST_VERSION)
         throw new NativeError(`the code has a manifest of version ${manifest.version}, not ${MANIFEST_VERSION}`);
       if (manifest.callbacks.length > 0) code.handleCallbacks(callbackHandler(manifest, code, environment));
+      this.#runEach(manifest.callbacks.flatMap((each) => (importOf(each, environment) && each.enable) ?? []));
       this.#runEach(manifest.constructors);
       this.#destructors = manifest.destructors;
     } catch (error) {

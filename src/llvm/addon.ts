@@ -214,4 +214,6 @@ interface Bridges {
   addEntryPoint(func: llvm.Function, name: string): llvm.Function;
   /** Gives `func` a body that calls the runtime's `memrefCallBack(id, slots)`. */
   defineCallback(func: llvm.Function, id: number): void;
+  /** Gives a function after whose call the callers of `func` reach such a body instead. Not for a variadic `func`. */
+  addOptionalCallback(func: llvm.Function, id: number): llvm.Function | undefined;
 }

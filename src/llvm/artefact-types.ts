@@ -57,7 +57,7 @@ function parametersOf(role: string, parameters: NativeSignature["arguments"]): P
     const label = `${role} #${i} (${parameter.name === undefined ? "" : `%${parameter.name}: `}${parameter.tensorType ?? parameter.type})`;
     const type = valueType(parameter.type);
     if (!type) return `JavaScript has no form for its ${label}`;
-    plain.push({ type, label });
+    plain.push({ type, name: parameter.name, label });
   }
   return plain;
 }

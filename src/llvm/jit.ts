@@ -38,10 +38,12 @@ const FLAG_EXPORTED = 1n;
 const FIRST_WITH_NULL_SYMBOLS = 18;
 
 /** The linker defines this one itself. */
-const GOT_SYMBOL = "_GLOBAL_OFFSET_TABLE_";
+export const GOT_SYMBOL = "_GLOBAL_OFFSET_TABLE_";
 
-/** The C library's and the runtime's ways to write to standard output. */
-const PRINTER = /print|put|write/;
+/** Whether this may be the name of one of the C library's or the runtime's ways to write to standard output. */
+export function isPrinter(name: string): boolean {
+  return /print|put|write/.test(name);
+}
 
 function isExported({ isDefined, isLocal }: ObjectSymbol): boolean {
   return isDefined && !isLocal;
@@ -78,7 +80,7 @@ export class JitModule implements LinkedCode {
     const symbols = this.#objects.map(objectSymbols);
     const imports = resolveImports(symbols.flat(), options);
     this.#exports = symbols.map((each) => each.find((symbol) => isExported(symbol) && !symbol.isHidden)?.name);
-    this.prints = Boolean(options.sharedLibraries?.length) || [...imports.keys()].some((name) => PRINTER.test(name));
+    this.prints = Boolean(options.sharedLibraries?.length) || [...imports.keys()].some(isPrinter);
 
     const created = new BigUint64Array(1);
     throwIfError(createJit(created, null), "start its JIT");

@@ -1,4 +1,5 @@
 // The `Target` that options name: this machine, another CPU of its architecture, or another architecture.
+import { featuresAfter } from "../host/x86-features.ts";
 import { AARCH64, TARGETS, type Target, WASM32, X86_64 } from "../target/index.ts";
 import { libc } from "./ffi.ts";
 import { lazy, NativeError } from "./installation.ts";
@@ -34,16 +35,12 @@ function cacheSize(cache: keyof typeof CACHE_KEYS): number {
   return size > 0 ? size : X86_64[cache];
 }
 
-/** The registers that these settings give. The last setting of a feature decides, and each feature needs those before it. */
+/** The registers that these settings give. */
 function vectorUnit(settings: readonly string[]): Pick<Target, "vectorSize" | "vectorRegisters"> {
   if (!isX86) return { vectorSize: 16, vectorRegisters: 32 };
-  const ladder = ["avx", "avx2", "avx512f"];
-  const rungs = settings.reduce((reached, setting) => {
-    const rung = ladder.indexOf(setting.slice(1));
-    return rung < 0 ? reached : setting.startsWith("+") ? Math.max(reached, rung + 1) : Math.min(reached, rung);
-  }, 0);
-  if (rungs === ladder.length) return { vectorSize: 64, vectorRegisters: 32 };
-  return { vectorSize: rungs > 0 ? 32 : 16, vectorRegisters: 16 };
+  const features = featuresAfter(settings);
+  if (features.includes("avx512f")) return { vectorSize: 64, vectorRegisters: 32 };
+  return { vectorSize: features.includes("avx") ? 32 : 16, vectorRegisters: 16 };
 }
 
 const thisMachine = lazy(() => ({

@@ -30,6 +30,11 @@ const builtIn = lazy(() => {
   return { libc: load("libc.so.6"), searched: [runtimePath("shared"), "libm.so.6", "libgcc_s.so.1"].map(load) };
 });
 
+/** Whether our runtime or the system's libraries define a symbol, whatever else is in this process. */
+export function isBuiltIn(name: string): boolean {
+  return builtIn().searched.some((library) => dlsym(library, name));
+}
+
 /**
  * Finds addresses in the given shared libraries, then our runtime, the system's libraries and the process.
  * A library is never unloaded, because its threads and exit handlers may outlive the code that called it.

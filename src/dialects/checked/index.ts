@@ -2,6 +2,7 @@ import { constantInteger, type Dialect, defineDialect, NO_MATCH, rewritePattern 
 import { ViewLike } from "../memref/index.ts";
 import * as ops from "./ops.ts";
 
+export * from "./fault-kinds.ts";
 export * from "./ops.ts";
 export * from "./place.ts";
 

@@ -15,22 +15,7 @@ import {
   variadic,
   writes,
 } from "../../ir/index.ts";
-
-/** What can go wrong in a running program. */
-export const FAULT_KINDS = [
-  "assertion",
-  "out_of_bounds",
-  "bad_view",
-  "shape_mismatch",
-  "bad_size",
-  "out_of_memory",
-  "use_after_free",
-  "double_free",
-  "bad_free",
-  "bad_division",
-] as const;
-/** What went wrong in a running program. */
-export type FaultKind = (typeof FAULT_KINDS)[number];
+import { FAULT_KINDS } from "./fault-kinds.ts";
 
 /** Where a buffer lies. native/runtime/buffers.c has the same order. */
 export const storages = enumeration("a kind of storage", ["heap", "stack", "global"]);

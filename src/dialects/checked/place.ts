@@ -1,5 +1,5 @@
 // A place is a location as compiled code carries it: "blur.mlir:14:12", then a newline and that line of the source.
-import { FileLocation, type Location, SourceFile, UNKNOWN_LOCATION } from "../../ir/index.ts";
+import { FileLocation, type Location, SourceFile, UNKNOWN_LOCATION } from "../../ir/location.ts";
 
 /** A longer line is left out, or a program on one line would be copied once for each of its checks. */
 const LONGEST_LINE = 400;

@@ -31,16 +31,20 @@ const KEYWORDS = new Set(
 /** A parameter with such a name could hide a type from the parameters after it. */
 const TYPE_NAME = /^memref_(\d+d_|unranked)|_t$/;
 
-/** The nearest name that a parameter can have, if any. Names that start with `_` are the compiler's. */
-function parameterStem(name: string): string | undefined {
-  const stem = name.replace(/[\W_]+/g, "_").replace(/^_/, "");
-  if (!isIdentifier(stem)) return undefined;
-  return KEYWORDS.has(stem) || TYPE_NAME.test(stem) ? `${stem}_` : stem;
+function isReservedInC(name: string): boolean {
+  return KEYWORDS.has(name) || TYPE_NAME.test(name);
 }
 
-/** Distinct names for a function's parameters, as near to these as C and C++ allow. One that is fit stays as it is. */
-export function parameterNames(wanted: readonly (string | undefined)[]): string[] {
-  const stems = wanted.map((name, i) => parameterStem(name ?? "") ?? `arg${i}`);
+/** The nearest name that a parameter can have, if any. Names that start with `_` are the compiler's. */
+function parameterStem(name: string, isReserved: (name: string) => boolean): string | undefined {
+  const stem = name.replace(/[\W_]+/g, "_").replace(/^_/, "");
+  if (!isIdentifier(stem)) return undefined;
+  return isReserved(stem) ? `${stem}_` : stem;
+}
+
+/** Distinct names for a function's parameters, as near to these as the language allows. One that is fit stays as it is. */
+export function parameterNames(wanted: readonly (string | undefined)[], isReserved = isReservedInC): string[] {
+  const stems = wanted.map((name, i) => parameterStem(name ?? "", isReserved) ?? `arg${i}`);
   const owners = new Map<string, number>();
   for (const [i, stem] of stems.entries()) if (stem === wanted[i] && !owners.has(stem)) owners.set(stem, i);
   return stems.map((stem, i) => {
