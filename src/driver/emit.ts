@@ -4,8 +4,10 @@ import { loadBindings } from "../llvm/bindings.ts";
 import { cHeader } from "../llvm/c/header.ts";
 import { type CFunction, exposeCInterfaces, requestCInterfaces } from "../llvm/c/interface.ts";
 import { linkSharedLibrary } from "../llvm/c/shared-library.ts";
-import { targetFor } from "../llvm/native-cpu.ts";
-import { emitObjectFile, emitUnit, hideSymbols } from "../llvm/unit.ts";
+import { isWasm, targetFor } from "../llvm/native-cpu.ts";
+import { emitObjectFile, emitUnit, hideSymbols, type Unit } from "../llvm/unit.ts";
+import { linkWasmLibrary } from "../llvm/wasm-linking.ts";
+import { emitWasmModule } from "../llvm/wasm-module.ts";
 import { buildUnit, type PipelineOptions, type Supervision } from "./pipeline.ts";
 
 /** "shared" is a shared library, and "llvm" is LLVM IR as text. */
@@ -36,6 +38,13 @@ function withCInterfaces(module: Operation): Operation {
   return module;
 }
 
+async function emitFormat(unit: Unit, format: OutputFormat, options: PipelineOptions): Promise<Uint8Array> {
+  if (format === "object") return emitObjectFile(unit, options);
+  if (format !== "shared") return emitUnit(unit, format, options);
+  if (isWasm(options)) return emitWasmModule(unit, options, linkWasmLibrary);
+  return linkSharedLibrary(await emitObjectFile(unit, options), targetFor(options));
+}
+
 /** Compiles a verified module, which it lowers in place. Every public function gets a C interface. */
 export async function emit(
   module: Operation,
@@ -54,9 +63,8 @@ export async function emit(
     const functions = exposeCInterfaces(unit, requested);
     warnOfHidden(module, hideSymbols(unit), functions);
     if (isBinary || format === "assembly") loadBindings().addon.useInitArrays(unit.module);
-    const code = isBinary ? await emitObjectFile(unit, options) : emitUnit(unit, format, options);
     return {
-      code: format === "shared" ? linkSharedLibrary(code, targetFor(options)) : code,
+      code: await emitFormat(unit, format, options),
       header: () => cHeader(functions, targetFor(options), module.context.report),
     };
   } finally {

@@ -12,19 +12,19 @@ export interface AllocatedMemRef<Data extends TypedArray = TypedArray> extends R
 
 /** Allocates zeros in a module's own memory, given their class and their count or shape. */
 export type Allocate = <Data extends TypedArray>(
-  Array: ArrayClass<Data>,
+  Elements: ArrayClass<Data>,
   shape: number | readonly number[],
 ) => AllocatedMemRef<Data>;
 
 /** The `allocate` of a module with this heap. */
 export function allocator(heap: Heap): Allocate {
-  return (Array, sizes) => {
+  return (Elements, sizes) => {
     const shape = [sizes].flat();
-    if (typeof Array !== "function" || !(Array.BYTES_PER_ELEMENT > 0))
+    if (typeof Elements !== "function" || !(Elements.BYTES_PER_ELEMENT > 0))
       throw new TypeError("allocate takes the class of a typed array first, such as Float32Array");
     if (!isShape(shape)) throw new TypeError("allocate takes a count or a shape: integers, none of them negative");
     const length = shape.reduce((product, size) => product * size, 1);
-    const window = heap.newArray(Array, length);
+    const window = heap.newArray(Elements, length);
     return {
       get data() {
         return window.data;

@@ -37,9 +37,9 @@ export interface Heap {
   /** Fills `target` with the bytes at an address. */
   read(address: Pointer, target: TypedArray): void;
   write(address: Pointer, source: TypedArray): void;
-  view(address: Pointer, Array: ArrayClass, length: number): Window;
+  view(address: Pointer, Elements: ArrayClass, length: number): Window;
   /** Zeros that can be lent without a copy. Closing the window frees them. */
-  newArray<Data extends TypedArray>(Array: ArrayClass<Data>, length: number): Window<Data>;
+  newArray<Data extends TypedArray>(Elements: ArrayClass<Data>, length: number): Window<Data>;
 }
 
 /** How a call can end, as in native/runtime/call.h. It can also end with the negative number that a callback gave. */

@@ -76,13 +76,13 @@ function processHeap(addon: RuntimeAddon): Heap {
       return address;
     },
     release,
-    view(address, Array, length) {
-      const buffer = view(address, length * Array.BYTES_PER_ELEMENT);
-      return { data: new Array(buffer, 0, length), close: () => detach(buffer) };
+    view(address, Elements, length) {
+      const buffer = view(address, length * Elements.BYTES_PER_ELEMENT);
+      return { data: new Elements(buffer, 0, length), close: () => detach(buffer) };
     },
-    newArray(Array, length) {
+    newArray(Elements, length) {
       // The garbage collector frees it, so a call that is running on another thread keeps it.
-      const window = { data: new Array(length), close: () => void (window.data = new Array(0)) };
+      const window = { data: new Elements(length), close: () => void (window.data = new Elements(0)) };
       return window;
     },
   };

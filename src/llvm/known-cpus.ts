@@ -12,7 +12,11 @@ const [listFeaturesBefore17, listFeatures] = [LIST_FEATURES, `${LIST_FEATURES}b`
 );
 
 // llvm::AArch64::fillValidCPUArchList(SmallVectorImpl<StringRef> &)
-const listArmCpus = libLLVM("_ZN4llvm7AArch6420fillValidCPUArchListERNS_15SmallVectorImplINS_9StringRefEEE", "void", "memory");
+const listArmCpus = libLLVM(
+  "_ZN4llvm7AArch6420fillValidCPUArchListERNS_15SmallVectorImplINS_9StringRefEEE",
+  "void",
+  "memory",
+);
 
 const malloc = libc("malloc", "pointer", "size_t");
 const free = libc("free", "void", "pointer");

@@ -22,7 +22,9 @@ export interface Linking extends Linker {
 export function requireLinker({ debianPackages, ...linker }: Linker & { readonly debianPackages: string }): Linker {
   const { command, product } = linker;
   if (process.env.PATH?.split(delimiter).some((folder) => existsSync(resolve(folder, command)))) return linker;
-  throw new NativeError(`a ${product} is linked by '${command}', which is not installed (on Debian: ${debianPackages})`);
+  throw new NativeError(
+    `a ${product} is linked by '${command}', which is not installed (on Debian: ${debianPackages})`,
+  );
 }
 
 /** Runs a linker in a folder of its own, and gives what it wrote. */

@@ -125,6 +125,11 @@ export interface CompiledModule extends Disposable {
   readonly target: ${targets};
   /** The CPU that native code was compiled for. */
   readonly cpu: string | undefined;
+  /** Gives zeros that the functions work on in place. That spares WebAssembly the copies of an ordinary array. */
+  allocate<Data extends ArrayBufferView>(
+    Elements: new (length: number) => Data,
+    shape: number | readonly number[],
+  ): AllocatedMemRef<Data>;
   /** Frees the code and its globals, once the calls that are running have ended. Any later call throws. */
   dispose(): void;
 }
@@ -142,6 +147,14 @@ export interface MemRefView<Data> {
   shape: number[];
   stride: number[];
   offset: number;
+}
+
+/** Row-major elements in the module's own memory. It is an argument as it stands. */
+export interface AllocatedMemRef<Data> extends Readonly<MemRefView<Data>> {
+  /** Read it anew after each call and allocation: when WebAssembly's memory grows, the earlier array becomes empty. */
+  readonly data: Data;
+  /** Gives the memory back, and leaves \`data\` empty. */
+  free(): void;
 }
 
 /** A view that is row-major and starts at its data's first element, unless it says otherwise. */

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import packageJson from "../../../package.json" with { type: "json" };
 import { type Binary, type Build, SHIPMENT_VERSION, type Shipment } from "../../host/shipped/shipment.ts";
 import type { BridgeOptions } from "../../llvm/artefact.ts";
-import { NativeError, packagePath } from "../../llvm/installation.ts";
+import { packagePath } from "../../llvm/installation.ts";
 import { targetFor } from "../../llvm/native-cpu.ts";
 import { shippedLibrary, shippedRuntime } from "../../llvm/shipped-library.ts";
 import { type Compilation, linkError } from "../compilation.ts";
@@ -42,7 +42,7 @@ function addBuild(
   manifest: number,
   debugInfo: boolean | undefined,
 ): Build {
-  if (!needs) throw new NativeError("a folder cannot hold WebAssembly yet");
+  if (!needs) return { target: "wasm32", code: addBinary(files, "wasm32", "wasm", compilation.objects[0]), manifest };
   const { cpu } = targetFor(options);
   const { bytes, prints } = shippedLibrary(compilation, debugInfo);
   const { soname, bytes: addon } = shippedRuntime();

@@ -1,8 +1,8 @@
 // The machines that a folder has code for.
 import { featuresAfter, isTestable } from "../../host/x86-features.ts";
 import { NativeError } from "../../llvm/installation.ts";
+import { x86Features } from "../../llvm/known-cpus.ts";
 import { type CpuOptions, isHostArchitecture, targetFor } from "../../llvm/native-cpu.ts";
-import { x86Features } from "../../llvm/x86-cpus.ts";
 import { WASM32, X86_64 } from "../../target/index.ts";
 
 /** Which machines to generate code for. */

@@ -3,6 +3,7 @@ import { NativeError } from "../fault.ts";
 import type { Environment } from "../instance.ts";
 import type { LoadedCode } from "../loaded-code.ts";
 import { type LoadedModule, loadModule } from "../loaded-module.ts";
+import { wasmCode } from "../wasm/code.ts";
 import { Folder } from "./folder.ts";
 import { loadNative, Unfit } from "./native.ts";
 import { type Build, SHIPMENT_VERSION, type Shipment } from "./shipment.ts";
@@ -28,9 +29,8 @@ function buildsFor({ version, builds }: Shipment, target: string | undefined): r
   throw new NativeError(`there is no code for the target '${target}', only for ${[...held].join(" and ")}`);
 }
 
-function loadCode(build: Build, folder: Folder): Promise<LoadedCode> {
-  if (build.target === "native") return loadNative(build, folder);
-  throw new Unfit("WebAssembly cannot be loaded");
+async function loadCode(build: Build, folder: Folder): Promise<LoadedCode> {
+  return build.target === "native" ? loadNative(build, folder) : wasmCode(await folder.read(build.code));
 }
 
 /** Loads the best build that can run here. `script` is the path or URL of the script that the shipment is in. */

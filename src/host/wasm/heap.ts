@@ -82,16 +82,16 @@ export class WasmHeap implements Heap {
     this.bytes.set(bytesOf(source), Number(address));
   }
 
-  view(address: Pointer, Array: ArrayClass, length: number): Window {
-    return this.#window(Number(address), Array, length);
+  view(address: Pointer, Elements: ArrayClass, length: number): Window {
+    return this.#window(Number(address), Elements, length);
   }
 
-  newArray<Data extends TypedArray>(Array: ArrayClass<Data>, length: number): Window<Data> {
-    const byteLength = length * Array.BYTES_PER_ELEMENT;
+  newArray<Data extends TypedArray>(Elements: ArrayClass<Data>, length: number): Window<Data> {
+    const byteLength = length * Elements.BYTES_PER_ELEMENT;
     const address = this.allocate(byteLength);
     if (address === 0) throw new RangeError(`WebAssembly's memory has no room for ${byteLength} more bytes`);
     this.bytes.fill(0, address, address + byteLength);
-    return this.#window(address, Array, length, () => this.release(address));
+    return this.#window(address, Elements, length, () => this.release(address));
   }
 
   /** The C string at an address, or an empty one for a null pointer. */
@@ -102,13 +102,13 @@ export class WasmHeap implements Heap {
 
   #window<Data extends TypedArray>(
     address: number,
-    Array: ArrayClass<Data>,
+    Elements: ArrayClass<Data>,
     length: number,
     onClose?: () => void,
   ): Window<Data> {
     const open = (): Data => {
       exposedBuffers.add(this.bytes.buffer);
-      return new Array(this.bytes.buffer, address, length);
+      return new Elements(this.bytes.buffer, address, length);
     };
     let data = open();
     let isOpen = true;
@@ -120,7 +120,7 @@ export class WasmHeap implements Heap {
       close(): void {
         if (isOpen) onClose?.();
         isOpen = false;
-        data = new Array(0);
+        data = new Elements(0);
       },
     };
   }

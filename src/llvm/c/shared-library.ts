@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { AARCH64, type Target, X86_64 } from "../../target/index.ts";
-import { NativeError, packagePath } from "../installation.ts";
+import { packagePath } from "../installation.ts";
 import { type Linker, requireLinker, runLinker } from "../linker.ts";
 import { isHostArchitecture } from "../native-cpu.ts";
 import { runtimePath } from "../runtime.ts";
@@ -8,17 +8,16 @@ import { runtimePath } from "../runtime.ts";
 /** What the runtime needs. Since glibc 2.34 the last two are a part of libc. */
 export const SYSTEM_LIBRARIES = ["-lm", "-ldl", "-lpthread"];
 
-const CROSS_PACKAGES = new Map([
-  [AARCH64.name, "gcc-aarch64-linux-gnu libc6-dev-arm64-cross"],
-  [X86_64.name, "gcc-x86-64-linux-gnu libc6-dev-amd64-cross"],
-]);
+const CROSS_PACKAGES: Readonly<Record<string, string>> = {
+  [AARCH64.name]: "gcc-aarch64-linux-gnu libc6-dev-arm64-cross",
+  [X86_64.name]: "gcc-x86-64-linux-gnu libc6-dev-amd64-cross",
+};
 
 /** The C compiler that links for a target. Throws if it is not installed. */
 function sharedLibraryLinker(target: Target): Linker {
   const product = "shared library";
   if (isHostArchitecture(target)) return requireLinker({ command: "cc", debianPackages: "gcc libc6-dev", product });
-  const debianPackages = CROSS_PACKAGES.get(target.name);
-  if (!debianPackages) throw new NativeError(`${target.name} has no shared libraries`);
+  const debianPackages = CROSS_PACKAGES[target.name];
   return requireLinker({ command: `${target.name}-gcc`, debianPackages, product });
 }
 
