@@ -121,9 +121,10 @@ function link(object: Uint8Array, stackSize: number, words: readonly string[]): 
 
 /** A module for src/host to load. Throws a `MissingSymbolsError` or a `SignatureError`. */
 export function linkWasmArtefact(object: Uint8Array, manifest: Manifest, kind: keyof typeof STACK_SIZE): Uint8Array {
-  const entries = [manifest.entries, manifest.constructors, manifest.destructors].flat().map(({ symbol }) => symbol);
+  const enablers = manifest.callbacks.flatMap(({ enable }) => enable ?? []);
+  const entries = [manifest.entries, manifest.constructors, manifest.destructors, enablers].flat();
   // The host runs the constructors. Unless it has a way to, the linker makes each export run them.
-  const exported = [...entries, ...RUNTIME_EXPORTS, "__wasm_call_ctors"];
+  const exported = [...entries.map(({ symbol }) => symbol), ...RUNTIME_EXPORTS, "__wasm_call_ctors"];
   return link(object, STACK_SIZE[kind], ["--no-entry", ...exported.map((name) => `--export=${name}`)]);
 }
 

@@ -18,6 +18,8 @@ export interface Target {
   readonly l2Size: number;
   /** Set where no instruction loads or stores only some lanes of a vector, so that LLVM branches for each lane. */
   readonly lacksMaskedAccesses?: boolean;
+  /** Set where LLVM has no code for a `bf16`, which is then bits that the lowering converts itself. */
+  readonly lacksBF16?: boolean;
   readonly hasThreads: boolean;
 }
 
@@ -63,6 +65,7 @@ export const WASM32: Target = {
   },
   vectorSize: 16,
   lacksMaskedAccesses: true,
+  lacksBF16: true,
   hasThreads: false,
 };
 

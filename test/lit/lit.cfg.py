@@ -32,6 +32,12 @@ if "aarch64" in lit_config.params:
     stand_in = shlex.join([os.path.join(inputs, "run-on-aarch64.sh"), loader])
     config.substitutions.append((r"(?<![\w./=-])memref-run(?![\w./-])", stand_in))
 
+# With `--param wasm32`, it runs it as WebAssembly.
+if "wasm32" in lit_config.params:
+    config.available_features.add("wasm32")
+    config.test_exec_root += "-wasm32"
+    config.substitutions.append((r"(?<![\w./=-])memref-run(?![\w./-])", "memref-run --target=wasm32"))
+
 # FileCheck, not, count and split-file are on the PATH that scripts/lit.sh sets.
 for tool in ["memref-opt", "memref-translate", "memref-run", "memref-compile"]:
     path = shlex.quote(os.path.join(root, "dist", "bin", tool + ".cjs"))

@@ -1,11 +1,14 @@
 // What LLVM IR can say but only some architectures can do. The others' back ends would end the process at it.
-import type * as llvm from "../../dialects/llvm/index.ts";
-import type { FloatType } from "../../ir/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
+import { FloatType, type Type } from "../../ir/index.ts";
 import type { Emitter } from "./emitter.ts";
 
-/** Why an op cannot use a type of float, if it cannot. */
-export function lackOfFloat({ name }: FloatType, architecture: string): string | undefined {
-  if (name === "f80" && architecture !== "x86_64") return `uses f80, which ${architecture} does not have; use f128`;
+/** Why an op cannot use a type, if it cannot. */
+export function lackOfType(type: Type, architecture: string): string | undefined {
+  if (type instanceof FloatType && type.name === "f80" && architecture !== "x86_64")
+    return `uses f80, which ${architecture} does not have; use f128`;
+  if (type instanceof llvm.LLVMPointerType && type.addressSpace !== 0 && architecture === "wasm32")
+    return `uses ${type}, but wasm32 has only one address space`;
   return undefined;
 }
 

@@ -2,7 +2,7 @@ import type native from "llvm-bindings";
 import * as llvm from "../../dialects/llvm/index.ts";
 import { FloatType, IntegerType, type Type, VectorType } from "../../ir/index.ts";
 import type { Bindings } from "../bindings.ts";
-import { lackOfFloat } from "./architectures.ts";
+import { lackOfType } from "./architectures.ts";
 
 const FLOAT_GETTERS = {
   f16: "getHalfTy",
@@ -63,8 +63,10 @@ export class TypeTranslator {
   private create(type: Type): native.Type {
     const { context } = this;
     const { addon, llvm: api } = this.bindings;
-    const lack = type instanceof FloatType && lackOfFloat(type, this.architecture);
+    const lack = lackOfType(type, this.architecture);
     if (lack) this.fail(lack);
+    // Its back end may crash even on a load of one. The lowering has left only ops that move the bits.
+    if (type === type.context.bf16 && this.architecture === "wasm32") return api.Type.getInt16Ty(context);
     if (type instanceof IntegerType && type.isSignless && type.width > 0 && type.width <= MAX_INTEGER_WIDTH)
       return api.Type.getIntNTy(context, type.width);
     if (type instanceof llvm.LLVMPointerType) return addon.pointerType(context, type.addressSpace);

@@ -48,7 +48,7 @@ export const insertChecks = definePass("checked", {
     trackBuffers(module, setting);
     // Only this module's own frees are ever recorded.
     if (frees) checkLiveness(module);
-    if (hoist) hoistChecks(module);
+    if (hoist) hoistChecks(module, dataLayout);
   },
 });
 

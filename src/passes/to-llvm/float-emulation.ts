@@ -1,21 +1,24 @@
-// What `--lower-to-llvm` does about the float types that LLVM lacks.
+// What `--lower-to-llvm` does about the float types that LLVM, or the target, lacks.
 import { floatTypeOf } from "../../dialects/arith/evaluate/elementwise.ts";
 import * as arith from "../../dialects/arith/index.ts";
+import * as llvm from "../../dialects/llvm/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import {
+  elementTypeOf,
   NO_MATCH,
   Operation,
   type OpInfo,
   type RewritePattern,
   type Type,
+  typesOf,
   type Value,
   type ValueField,
   withElementType,
 } from "../../ir/index.ts";
 import { Emitter, expansion } from "../expand/arith/emitter.ts";
 import { scalingPatterns } from "../expand/arith/expand.ts";
-import { f8E8M0Patterns, narrowFloatPatterns } from "../expand/arith/float-casts.ts";
-import { hasForeignFloats, holdsForeignFloats } from "./elementwise.ts";
+import { bf16Patterns, f8E8M0Patterns, narrowFloatPatterns } from "../expand/arith/float-casts.ts";
+import { holdsForeignFloats } from "./elementwise.ts";
 
 /** Rounds to nearest, and then steps to the next float where that went the wrong way. */
 const directedTruncation = expansion(arith.TruncFOp, ({ in: source, out, roundingmode }, emit) => {
@@ -48,20 +51,16 @@ const normalityTest = expansion(math.IsNormalOp, ({ op, operand }, emit) => {
   return emit.binary(arith.AndIOp, isLargeEnough, emit.compareFloats("olt", size, Infinity));
 });
 
-/** An `f64` has so many more digits than any foreign float that rounding first to one and then to the other is harmless. */
-function computeInF64(root: OpInfo): RewritePattern {
+/** Has `root` compute in a wider float wherever it has a type that passes `isLacking`, and rounds its results. */
+function computeIn(wider: "f32" | "f64", isLacking: (type: Type) => boolean, root: OpInfo): RewritePattern {
   return {
     root,
     benefit: 1,
     apply(op, rewriter) {
-      if (!hasForeignFloats(op)) return NO_MATCH;
-      const emit = new Emitter(rewriter);
-      const { f64 } = op.context;
-      const widen = (type: Type): Type => (holdsForeignFloats(type) ? withElementType(type, f64) : type);
-      const operands = op.operands.map((value) =>
-        holdsForeignFloats(value.type) ? emit.convertFloat(value, f64) : value,
-      );
-      const types = op.results.map(({ type }) => widen(type));
+      if (!typesOf([...op.operands, ...op.results]).some(isLacking)) return NO_MATCH;
+      const [emit, float] = [new Emitter(rewriter), op.context[wider]];
+      const operands = op.operands.map((value) => (isLacking(value.type) ? emit.convertFloat(value, float) : value));
+      const types = op.results.map(({ type }) => (isLacking(type) ? withElementType(type, float) : type));
       const wide = rewriter.insert(new Operation(root, op.loc, operands, types, op.properties, op.attributes));
       const restore = (result: Value, i: number): Value =>
         result.type === types[i] ? wide.results[i] : emit.convertFloat(wide.results[i], floatTypeOf(result));
@@ -81,10 +80,28 @@ export function floatEmulationPatterns(): RewritePattern[] {
     directedTruncation,
     normalityTest,
     ...casts,
-    ...[...computations, arith.SIToFPOp, arith.UIToFPOp].map(computeInF64),
+    // An f64 has so many more digits than any foreign float that rounding first to one and then to the other is harmless.
+    ...[...computations, arith.SIToFPOp, arith.UIToFPOp].map((root) => computeIn("f64", holdsForeignFloats, root)),
   ];
 }
 
 function takesFloats({ rule }: ValueField): boolean {
   return rule === arith.floatLike;
+}
+
+/** For a target that can only move a `bf16`: turns the LLVM ops that do more with one into `f32` and integer ops. */
+export function bf16EmulationPatterns(): RewritePattern[] {
+  const isBF16 = (type: Type): boolean => elementTypeOf(type) === type.context.bf16;
+  const computes = ({ name }: OpInfo): boolean =>
+    /^llvm\.(f(add|sub|mul|div|rem|neg|cmp)|fpto[su]i|[su]itofp|intr\.(?!masked|ssa|vector\.(?!reduce)).*)$/.test(name);
+  return [
+    ...[...llvm.dialect.ops.values()].filter(computes).map((root) => computeIn("f32", isBF16, root)),
+    ...[llvm.FPExtOp, llvm.FPTruncOp].map((root) =>
+      expansion(root, ({ arg, res }, emit) =>
+        isBF16(arg.type) || isBF16(res.type) ? emit.convertFloat(arg, floatTypeOf(res)) : undefined,
+      ),
+    ),
+    ...bf16Patterns,
+    ...narrowFloatPatterns(isBF16),
+  ];
 }

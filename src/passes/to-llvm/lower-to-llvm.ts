@@ -14,6 +14,7 @@ import { eraseUnreachableBlocks } from "../framework/rewrite/simplify-regions.ts
 import { tensorsToBuffers } from "../tensors/passes.ts";
 import { expandBufferizedOps, expandDialects } from "./dialect-interface.ts";
 import { dialectPatterns } from "./dialect-patterns.ts";
+import { bf16EmulationPatterns } from "./float-emulation.ts";
 import { useBarePtrMemrefCallConv } from "./func/index.ts";
 import { refuseWideIndices } from "./index-width.ts";
 import { explainLeftover } from "./leftovers.ts";
@@ -36,6 +37,12 @@ function convert(module: Operation, options: LLVMLoweringOptions): void {
   refuseWideIndices(module, converter.dataLayout);
   const patterns = Object.values(dialectPatterns(module.context, options)).flatMap((patternsOf) => patternsOf());
   applyLLVMPatterns(module, patterns, converter, { full: true, explain: (op) => explainLeftover(op, converter) });
+}
+
+/** It comes after the conversion, which makes float ops of its own, and leaves arith ops to convert. */
+function emulateBF16(module: Operation, options: LLVMLoweringOptions): void {
+  expandOps(module, bf16EmulationPatterns());
+  convert(module, options);
 }
 
 /** Each stage rewrites its ops in terms of those that a later one takes. */
@@ -62,6 +69,7 @@ export const lowerToLLVM = definePipeline("lower-to-llvm", {
       stage("flatten-affine-layouts", flattenAffineLayouts),
       convertSCFToCF({ exact: true }),
       stage("convert-all-to-llvm", (module) => convert(module, options)),
+      ...(given.target.lacksBF16 ? [stage("emulate-bf16", (module) => emulateBF16(module, options))] : []),
       stage("tidy-llvm", tidy),
     ];
   },

@@ -1,7 +1,7 @@
 // The index values inside a loop nest, as linear sums of parameters, which are fixed while the nest runs, and of
 // variables, which are known by inequalities.
 //
-// The program's arithmetic wraps, and ours does not. They agree as long as no sum leaves 64 bits, so the model assumes
+// The program's arithmetic wraps, and ours does not. They agree as long as no sum leaves an index, so the model assumes
 // that parameters are small, tracks how large each variable can then be, and has its assumptions tested at run time.
 import * as arith from "../../../dialects/arith/index.ts";
 import * as memref from "../../../dialects/memref/index.ts";
@@ -13,7 +13,11 @@ import { IndexSums } from "../../analysis/index-sums.ts";
 import { Linear } from "../../analysis/linear.ts";
 import type { Condition, IndexArithmetic } from "../../expand/arith/indices.ts";
 
-const LARGEST = { factor: 2 ** 30, parameter: 2 ** 40, sum: 2 ** 62 };
+/** By the width of an index. */
+const LARGEST = {
+  wide: { factor: 2 ** 30, parameter: 2 ** 40, sum: 2 ** 62 },
+  narrow: { factor: 2 ** 14, parameter: 2 ** 24, sum: 2 ** 30 },
+};
 
 type Range = readonly [least: Linear, greatest: Linear];
 
@@ -46,6 +50,7 @@ function loopOf(value: Value): scf.LoopRange | undefined {
 /** Models one nest. `logic` builds in front of it. */
 export class NestModel {
   readonly variables = new Map<Value, Variable>();
+  private readonly largest: typeof LARGEST.wide;
   /** The parameters that are assumed to be small, with the limit of each. */
   private readonly limits = new Map<Value, number>();
   private readonly steps = new Set<Value>();
@@ -57,7 +62,10 @@ export class NestModel {
   constructor(
     readonly nest: Operation,
     private readonly logic: IndexArithmetic,
-  ) {}
+    indexWidth: number,
+  ) {
+    this.largest = indexWidth < 64 ? LARGEST.narrow : LARGEST.wide;
+  }
 
   isInvariant(value: Value): boolean {
     return !this.nest.contains(value.region?.parentOp);
@@ -65,7 +73,7 @@ export class NestModel {
 
   /** Whether a sum is exact in JavaScript, and cannot overflow at run time. */
   isSafe(sum: Linear): boolean {
-    return sum.isExact && this.magnitude(sum) <= LARGEST.sum;
+    return sum.isExact && this.magnitude(sum) <= this.largest.sum;
   }
 
   /** Builds a sum of parameters. */
@@ -93,12 +101,13 @@ export class NestModel {
 
   private magnitude({ constant, terms }: Linear): number {
     return [...terms].reduce(
-      (sum, [value, factor]) => sum + Math.abs(factor) * (this.variables.get(value)?.magnitude ?? LARGEST.parameter),
+      (sum, [value, factor]) =>
+        sum + Math.abs(factor) * (this.variables.get(value)?.magnitude ?? this.largest.parameter),
       Math.abs(constant),
     );
   }
 
-  private parameter(entry: Mixed, limit = LARGEST.parameter): Linear {
+  private parameter(entry: Mixed, limit = this.largest.parameter): Linear {
     const constant = knownConstant(entry);
     if (constant !== undefined && Math.abs(constant) <= limit) return new Linear(constant);
     const value = this.logic.value(entry);
@@ -162,7 +171,7 @@ export class NestModel {
     if (!range || ![...range, factor].every((each) => this.isSafe(each))) return undefined;
     const { logic } = this;
     const [least, greatest, scale] = [...range, factor].map((each) => this.evaluate(each));
-    for (const each of [least, greatest, scale]) this.parameter(each, LARGEST.factor);
+    for (const each of [least, greatest, scale]) this.parameter(each, this.largest.factor);
     const [a, b] = [logic.mul(least, scale), logic.mul(greatest, scale)];
     return this.between(value, [this.parameter(logic.min(a, b)), this.parameter(logic.max(a, b))]);
   }

@@ -37,9 +37,12 @@ export class Prover {
   private readonly built = new Map<string | Value, Condition>();
   private frees: boolean | undefined;
 
-  constructor(private readonly nest: Operation) {
+  constructor(
+    private readonly nest: Operation,
+    indexWidth: number,
+  ) {
     this.logic = new IndexArithmetic(Builder.before(nest));
-    this.model = new NestModel(nest, this.logic);
+    this.model = new NestModel(nest, this.logic, indexWidth);
   }
 
   /** Builds what holds if all of these tests do. */

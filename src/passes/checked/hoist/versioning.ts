@@ -16,6 +16,7 @@ import {
   type Operation,
   SKIP,
 } from "../../../ir/index.ts";
+import type { DataLayout } from "../../../target/index.ts";
 import { scfForallToParallel } from "../../expand/scf/forall.ts";
 import { cse } from "../../simplify/cse.ts";
 import { loopInvariantCodeMotion } from "../../simplify/licm.ts";
@@ -26,10 +27,10 @@ function isLoop(op: Operation): boolean {
 }
 
 /** Tells whether it has dealt with the loops inside too. No op is copied twice, so the code doubles at most. */
-function versionNest(nest: Operation): boolean {
+function versionNest(nest: Operation, { indexWidth }: DataLayout): boolean {
   const checks: Operation[] = [];
   nest.walk((op) => op.info === checked.AssertOp && checks.push(op));
-  const prover = new Prover(nest);
+  const prover = new Prover(nest, indexWidth);
   const proved = new Map<Operation, Test>();
   for (const check of checks) {
     const { condition, kind } = checked.AssertOp.view(check);
@@ -81,13 +82,13 @@ function hoistScalars(loop: Operation): void {
 }
 
 /** Hoists the checks inside `root` out of as many loops as it can. */
-export function hoistChecks(root: Operation): void {
+export function hoistChecks(root: Operation, dataLayout: DataLayout): void {
   for (const pass of [scfForallToParallel(), loopInvariantCodeMotion()]) pass.run(root);
   root.walkPostOrder((op) => isLoop(op) && hoistScalars(op));
   cse().run(root);
   const nests = outermostLoops(root);
   for (const nest of nests) {
-    if (isDeeperThan(DEEPEST_NEST, nest) || !versionNest(nest))
+    if (isDeeperThan(DEEPEST_NEST, nest) || !versionNest(nest, dataLayout))
       for (const inner of outermostLoops(nest)) nests.push(inner);
   }
   // This also erases what only the hoisted checks used.

@@ -120,7 +120,8 @@ export const lowerAtomicRMW = llvmPattern(
     const width = elementWidth(value.type);
     // A float that LLVM lacks has become an integer.
     const isNative = original.type === value.type || kind === "assign";
-    if (bin_op && isNative && width <= 64 && width === wordFor(value.type).width) {
+    const isEmulated = value.type === rewriter.context.bf16 && rewriter.converter.options.target?.lacksBF16;
+    if (bin_op && isNative && !isEmulated && width <= 64 && width === wordFor(value.type).width) {
       rewriter.replaceWithNew(atomic, llvm.AtomicRMWOp, { bin_op, ptr, val: value, ordering: "acq_rel" });
       return;
     }

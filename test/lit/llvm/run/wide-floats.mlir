@@ -1,6 +1,6 @@
 // RUN: memref-run %s -O0 | FileCheck %s --match-full-lines
 // RUN: memref-run %s -O3 | FileCheck %s --match-full-lines
-// RUN: %if !aarch64 %{ sed s/f128/f80/g %s | memref-run -O0 | FileCheck %s --match-full-lines %}
+// RUN: %if !aarch64 && !wasm32 %{ sed s/f128/f80/g %s | memref-run -O0 | FileCheck %s --match-full-lines %}
 
 func.func @extremes(%x: f64, %y: f64) attributes {no_inline} {
   %a = arith.extf %x : f64 to f128

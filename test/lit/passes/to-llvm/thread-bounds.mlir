@@ -1,3 +1,4 @@
+// UNSUPPORTED: wasm32
 // RUN: memref-opt %s --thread-loops="threads=2 least-work=0" | memref-run -O0 | FileCheck %s
 // RUN: memref-run %s -O3 | FileCheck %s
 

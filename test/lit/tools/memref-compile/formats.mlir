@@ -10,7 +10,7 @@
 // RUN: echo kept > kept.o && not memref-compile %s --cpu=abacus -o kept.o 2>&1 | FileCheck %s --check-prefix=CPU
 // RUN: grep kept kept.o
 
-// FORMAT: memref-compile: error: --emit must be one of object, shared, assembly, llvm, bitcode, but is 'exe'
+// FORMAT: memref-compile: error: --emit must be one of object, shared, assembly, llvm, bitcode, js, but is 'exe'
 // SAME: memref-compile: error: the input, -o and --header must be different files
 // CPU: memref-compile: error: LLVM knows no x86-64 CPU named 'abacus'
 

@@ -43,7 +43,7 @@ function thrownBy(call) {
   assert.fail("nothing was thrown");
 }
 
-for (const target of ["native"])
+for (const target of ["native", "wasm32"])
   describe(target, () => {
     test("values, views, callbacks and async calls", async () => {
       const { load } = await ship(readFileSync(KERNELS), { target });

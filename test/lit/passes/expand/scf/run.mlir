@@ -1,3 +1,4 @@
+// UNSUPPORTED: wasm32
 // RUN: memref-run %s -O0 | FileCheck %s --match-full-lines
 // RUN: memref-opt %s --canonicalize --scf-forall-to-parallel --convert-scf-to-cf | memref-run -O3 | FileCheck %s --match-full-lines
 

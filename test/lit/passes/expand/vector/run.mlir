@@ -1,4 +1,5 @@
 // Floats, narrow integers and printing. The unit tests check every op on random shapes of i32.
+// UNSUPPORTED: wasm32
 // RUN: memref-run %s -O0 | FileCheck %s --match-full-lines
 // RUN: memref-run %s -O3 | FileCheck %s --match-full-lines
 

@@ -1,3 +1,4 @@
+// UNSUPPORTED: wasm32
 // RUN: memref-run -O0 %s | FileCheck %s
 // RUN: memref-run -O3 %s | FileCheck %s
 

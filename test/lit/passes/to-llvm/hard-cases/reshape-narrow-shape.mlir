@@ -1,6 +1,6 @@
 // RUN: memref-run -O0 %s | FileCheck %s
 // RUN: memref-run -O3 %s | FileCheck %s
-// RUN: memref-opt %s --convert-scf-to-cf --finalize-memref-to-llvm --convert-to-llvm --reconcile-unrealized-casts | memref-run -O0 | FileCheck %s
+// RUN: %if !wasm32 %{ memref-opt %s --convert-scf-to-cf --finalize-memref-to-llvm --convert-to-llvm --reconcile-unrealized-casts | memref-run -O0 | FileCheck %s %}
 
 // In MLIR 22: memref.reshape leaves a cast that cannot be resolved when the shape buffer is narrower than index.
 func.func private @printMemrefI32(memref<*xi32>)

@@ -1,8 +1,8 @@
 // RUN: memref-run -O0 %s | FileCheck %s --match-full-lines
 // RUN: memref-run -O3 %s | FileCheck %s --match-full-lines
-// RUN: memref-opt %s --expand-realloc --expand-strided-metadata --lower-affine --convert-scf-to-cf \
+// RUN: %if !wasm32 %{ memref-opt %s --expand-realloc --expand-strided-metadata --lower-affine --convert-scf-to-cf \
 // RUN:   --finalize-memref-to-llvm=use-aligned-alloc --convert-vector-to-llvm --convert-to-llvm --reconcile-unrealized-casts \
-// RUN:   | memref-run -O0 | FileCheck %s --match-full-lines
+// RUN:   | memref-run -O0 | FileCheck %s --match-full-lines %}
 
 // Every op that MLIR's own passes lower, both by --lower-to-llvm and by those passes.
 
