@@ -44,21 +44,22 @@ const LEFT_TO_LIBM = [
 ];
 
 /** For what MLIR's patterns leave to other passes, or get wrong. These come first where both apply. */
-const BEYOND_UPSTREAM: Readonly<PatternsByDialect> = {
-  arith: floatEmulationPatterns,
+const beyondUpstream = (options: LLVMLoweringOptions): PatternsByDialect => ({
+  arith: () => floatEmulationPatterns(options),
   index: safeIndexDivisionPatterns,
   math: () => [...mathExpansionPatterns, ...LEFT_TO_LIBM.map((op) => libmCall(op))],
   memref: () => slicePatterns,
-};
+});
 
 /** For each dialect, its lowerings to LLVM. `convert-to-llvm` and `lower-to-llvm` apply them all together. */
-export function dialectPatterns(context: Context, { imitateUpstream }: LLVMLoweringOptions): PatternsByDialect {
+export function dialectPatterns(context: Context, options: LLVMLoweringOptions): PatternsByDialect {
   const all = { ...BUILT_IN };
   const prepend = (name: string, first: () => readonly LLVMPattern[]): void => {
     const others = all[name];
     all[name] = () => [...first(), ...(others?.() ?? [])];
   };
-  if (!imitateUpstream) for (const [name, patterns] of Object.entries(BEYOND_UPSTREAM)) prepend(name, patterns);
+  if (!options.imitateUpstream)
+    for (const [name, patterns] of Object.entries(beyondUpstream(options))) prepend(name, patterns);
   for (const [name, { patterns }] of loweringsIn(context)) if (patterns) prepend(name, () => patterns);
   return all;
 }

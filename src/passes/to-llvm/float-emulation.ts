@@ -5,6 +5,7 @@ import * as llvm from "../../dialects/llvm/index.ts";
 import * as math from "../../dialects/math/index.ts";
 import {
   elementTypeOf,
+  type FloatType,
   NO_MATCH,
   Operation,
   type OpInfo,
@@ -19,11 +20,11 @@ import { Emitter, expansion } from "../expand/arith/emitter.ts";
 import { scalingPatterns } from "../expand/arith/expand.ts";
 import { bf16Patterns, f8E8M0Patterns, narrowFloatPatterns } from "../expand/arith/float-casts.ts";
 import { holdsForeignFloats } from "./elementwise.ts";
+import type { LLVMLoweringOptions } from "./type-converter.ts";
 
 /** Rounds to nearest, and then steps to the next float where that went the wrong way. */
-const directedTruncation = expansion(arith.TruncFOp, ({ in: source, out, roundingmode }, emit) => {
-  if (!roundingmode || !holdsForeignFloats(out.type)) return undefined;
-  const [wide, narrow] = [floatTypeOf(source), floatTypeOf(out)];
+function truncateDirected(emit: Emitter, source: Value, narrow: FloatType, roundingmode: arith.RoundingMode): Value {
+  const wide = floatTypeOf(source);
   const nearest = emit.convertFloat(source, narrow);
   if (roundingmode === "to_nearest_even") return nearest;
 
@@ -40,7 +41,7 @@ const directedTruncation = expansion(arith.TruncFOp, ({ in: source, out, roundin
   if (roundingmode === "toward_zero") return inwards;
   const outwards = emit.select(emit.compareFloats("olt", rounded, exact), step(1), nearest);
   return emit.select(emit.compareFloats(roundingmode === "upward" ? "ogt" : "olt", source, 0), outwards, inwards);
-});
+}
 
 /** A number that is subnormal in a foreign type is normal once it has been widened. */
 const normalityTest = expansion(math.IsNormalOp, ({ op, operand }, emit) => {
@@ -70,14 +71,17 @@ function computeIn(wider: "f32" | "f64", isLacking: (type: Type) => boolean, roo
 }
 
 /** Makes every float type computable with what LLVM has. */
-export function floatEmulationPatterns(): RewritePattern[] {
+export function floatEmulationPatterns({ target }: LLVMLoweringOptions): RewritePattern[] {
   const casts = [...f8E8M0Patterns, ...narrowFloatPatterns((type) => holdsForeignFloats(type)), ...scalingPatterns];
   const handled = new Set(casts.map(({ root }) => root));
   const computations = [...arith.dialect.ops.values(), ...math.dialect.ops.values()].filter(
     (info) => !handled.has(info) && info.operands.fields.some(takesFloats),
   );
+  const isEmulated = (type: Type): boolean => holdsForeignFloats(type) || (target?.lacksBF16 === true && isBF16(type));
   return [
-    directedTruncation,
+    expansion(arith.TruncFOp, ({ in: source, out, roundingmode }, emit) =>
+      roundingmode && isEmulated(out.type) ? truncateDirected(emit, source, floatTypeOf(out), roundingmode) : undefined,
+    ),
     normalityTest,
     ...casts,
     // An f64 has so many more digits than any foreign float that rounding first to one and then to the other is harmless.
@@ -89,11 +93,16 @@ function takesFloats({ rule }: ValueField): boolean {
   return rule === arith.floatLike;
 }
 
+function isBF16(type: Type): boolean {
+  return elementTypeOf(type) === type.context.bf16;
+}
+
 /** For a target that can only move a `bf16`: turns the LLVM ops that do more with one into `f32` and integer ops. */
 export function bf16EmulationPatterns(): RewritePattern[] {
-  const isBF16 = (type: Type): boolean => elementTypeOf(type) === type.context.bf16;
   const computes = ({ name }: OpInfo): boolean =>
-    /^llvm\.(f(add|sub|mul|div|rem|neg|cmp)|fpto[su]i|[su]itofp|intr\.(?!masked|ssa|vector\.(?!reduce)).*)$/.test(name);
+    /^llvm\.(f(add|sub|mul|div|rem|neg|cmp)|fpto[su]i|[su]itofp|intr\.(?!masked|ssa|experimental|vector\.(?!reduce)).*)$/.test(
+      name,
+    );
   return [
     ...[...llvm.dialect.ops.values()].filter(computes).map((root) => computeIn("f32", isBF16, root)),
     ...[llvm.FPExtOp, llvm.FPTruncOp].map((root) =>

@@ -1,6 +1,6 @@
 // RUN: memref-run --checked -O0 %s 2>&1 | FileCheck %s --implicit-check-not=warning
 // RUN: memref-run --checked -O3 %s 2>&1 | FileCheck %s --implicit-check-not=warning
-// RUN: memref-opt --generate-runtime-verification %s | memref-run -O0 | FileCheck %s --check-prefix=PLAIN
+// RUN: %if !wasm32 %{ memref-opt --generate-runtime-verification %s | memref-run -O0 | FileCheck %s --check-prefix=PLAIN %}
 
 !line = memref<?xi32, strided<[?], offset: ?>>
 memref.global "private" constant @grid : memref<2x3xi32> = dense<[[1, 2, 3], [4, 5, 6]]>
