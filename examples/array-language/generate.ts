@@ -6,57 +6,38 @@ import {
   DYNAMIC,
   errorAt,
   func,
-  MemRefType,
+  linalg,
   math,
-  memref,
   type Operation,
   parseModule,
-  scf,
   standardDialects,
+  TensorType,
   type Value,
 } from "memref-llvm/core";
 import type { Expression } from "./parse.js";
 
 const OPERATORS = { "+": arith.AddFOp, "-": arith.SubFOp, "*": arith.MulFOp, "/": arith.DivFOp };
 
-function evaluate(b: Builder, expression: Expression, elements: ReadonlyMap<string, Value | undefined>): Value {
-  const { loc } = expression;
-  switch (expression.kind) {
-    case "number":
-      return arith.constant(b, b.context.f32, expression.value);
-    case "name": {
-      const element = elements.get(expression.name);
-      if (!element) throw new CompileError(errorAt(loc, `there is no array '${expression.name}'`));
-      return element;
-    }
-    case "sqrt":
-      return b.value(math.SqrtOp, { operand: evaluate(b, expression.operand, elements), loc });
-    default: {
-      const [lhs, rhs] = [evaluate(b, expression.lhs, elements), evaluate(b, expression.rhs, elements)];
-      return b.value(OPERATORS[expression.kind], { lhs, rhs, loc });
-    }
-  }
+function evaluate(b: Builder, expression: Expression, lookUp: (name: string) => Value | undefined): Value {
+  const { kind, loc } = expression;
+  const of = (operand: Expression): Value => evaluate(b, operand, lookUp);
+  if (kind === "number") return arith.constant(b, b.context.f32, expression.value);
+  if (kind === "sqrt") return b.value(math.SqrtOp, { operand: of(expression.operand), loc });
+  if (kind !== "name") return b.value(OPERATORS[kind], { lhs: of(expression.lhs), rhs: of(expression.rhs), loc });
+  const element = lookUp(expression.name);
+  if (!element) throw new CompileError(errorAt(loc, `there is no array '${expression.name}'`));
+  return element;
 }
 
-/** A module whose function `formula` takes an array for each name, and returns one as long as the shortest. */
+/** A module whose function `formula` takes arrays of one length, one for each name, and returns another. */
 export function generate(names: readonly string[], formula: Expression): Operation {
-  const context = new Context({ dialects: standardDialects });
-  const module = parseModule(context, "");
+  const module = parseModule(new Context({ dialects: standardDialects }), "");
   const b = Builder.atEnd(module, formula.loc);
-  const array = MemRefType.get([DYNAMIC], context.f32);
-  const inputs = names.map(() => array);
-
-  func.buildFunc(b, "formula", inputs, (arrays) => {
-    const sizes = arrays.map((each) => memref.dimValue(b, each, 0));
-    const size = sizes.reduce((lhs, rhs) => b.value(arith.MinSIOp, { lhs, rhs }));
-    const result = b.value(memref.AllocOp, { memref: array, dynamicSizes: [size] });
-    const range = { lowerBound: arith.constantIndex(b, 0), upperBound: size, step: arith.constantIndex(b, 1) };
-    scf.buildFor(b, range, (i) => {
-      const loaded = arrays.map((each) => b.value(memref.LoadOp, { memref: each, indices: [i] }));
-      const elements = new Map(names.map((name, n) => [name, loaded[n]]));
-      b.create(memref.StoreOp, { value: evaluate(b, formula, elements), memref: result, indices: [i] });
-    });
-    return [result];
-  });
+  const arrays = names.map(() => TensorType.get([DYNAMIC], b.context.f32));
+  func.buildFunc(b, "formula", arrays, (inputs) =>
+    linalg.buildGeneric(b, { inputs, outputs: inputs.slice(0, 1) }, (elements) =>
+      evaluate(b, formula, (name) => elements[names.indexOf(name)]),
+    ),
+  );
   return module;
 }

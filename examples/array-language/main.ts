@@ -1,11 +1,15 @@
-import { CompileError, compile, type MemRefView } from "memref-llvm";
+// main.js FOLDER
+import { pathToFileURL } from "node:url";
+import { CompileError, emitJS } from "memref-llvm";
 import { generate } from "./generate.js";
 import { parse } from "./parse.js";
 
-const module = generate(["x", "y"], parse("sqrt(x * x + y * y) / 2 - 1"));
-const { functions, dispose } = await compile<{ formula(...arrays: Float32Array[]): MemRefView<Float32Array> }>(module);
+const [folder = "formula"] = process.argv.slice(2);
+await emitJS(generate(["x", "y"], parse("sqrt(x * x + y * y) / 2 - 1")), folder);
+
+const { load } = await import(pathToFileURL(`${folder}/index.mjs`).href);
+const { functions } = await load();
 console.log(functions.formula(Float32Array.of(3, 5, 8), Float32Array.of(4, 12, 15)).data.join(" "));
-dispose();
 
 try {
   generate(["x"], parse("x + 2 * z"));

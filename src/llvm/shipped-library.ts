@@ -2,23 +2,19 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { MachineCode } from "../host/artefact.ts";
-import { SYSTEM_LIBRARIES } from "./c/shared-library.ts";
+import { SYSTEM_LIBRARIES, sharedLibraryLinker } from "./c/shared-library.ts";
 import { constantContents } from "./elf/constants.ts";
 import { Binding, type ElfSymbol, readObject, writeObject } from "./elf/format.ts";
 import { joinObjects } from "./elf/join.ts";
 import { lazy } from "./installation.ts";
 import { GOT_SYMBOL, isPrinter, MissingSymbolsError } from "./jit.ts";
 import { runLinker } from "./linker.ts";
+import { targetFor } from "./native-cpu.ts";
 import { runtimePath } from "./runtime.ts";
 import { isBuiltIn } from "./symbol-search.ts";
 
 function linkLibrary(files: Record<string, Uint8Array>, words: readonly string[]): Buffer {
-  return runLinker({
-    command: "cc",
-    product: "shared library",
-    files,
-    words: ["-shared", ...words, ...SYSTEM_LIBRARIES],
-  });
+  return runLinker({ ...sharedLibraryLinker(targetFor()), files, words: ["-shared", ...words, ...SYSTEM_LIBRARIES] });
 }
 
 /**

@@ -14,7 +14,7 @@ const CROSS_PACKAGES: Readonly<Record<string, string>> = {
 };
 
 /** The C compiler that links for a target. Throws if it is not installed. */
-function sharedLibraryLinker(target: Target): Linker {
+export function sharedLibraryLinker(target: Target): Linker {
   const product = "shared library";
   if (isHostArchitecture(target)) return requireLinker({ command: "cc", debianPackages: "gcc libc6-dev", product });
   const debianPackages = CROSS_PACKAGES[target.name];

@@ -1,7 +1,7 @@
 // The files that npm packs, in a folder with no other package: an installation without LLVM.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -40,4 +40,15 @@ test("both entry points load, with the same classes, and compile says what to in
     import * as core from "memref-llvm/core";
     await compile("").catch((error) => console.log(core.Context === Context, error.name));`;
   assert.equal(node("--input-type=module", "-e", script).stdout, "true NativeError\n");
+});
+
+test("the prebuilt tarball installs and makes a native call with no compiler, CMake or network", () => {
+  const [project, commands] = ["project", "commands"].map((name) => mkdtempSync(join(folder, name)));
+  const tarball = execFileSync(join(root, "scripts/pack-prebuilt.mjs"), [folder], { encoding: "utf8" }).trim();
+  execFileSync("sh", ["-c", 'for name in node npm sh; do ln -s "$(command -v $name)" .; done'], { cwd: commands });
+  writeFileSync(join(project, "package.json"), "{}");
+  const options = { cwd: project, encoding: "utf8", env: { ...process.env, PATH: commands }, stdio: "pipe" };
+  execFileSync("npm", ["install", "--offline", "--no-audit", tarball], options);
+  const output = execFileSync("node", ["node_modules/memref-llvm/examples/javascript/main.mjs"], options);
+  assert.match(output, /^12 14 16 18 20 22\n/);
 });
