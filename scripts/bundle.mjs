@@ -63,6 +63,20 @@ function buildLoader() {
   });
 }
 
+/** The parts that `memref-explore` puts into a page. */
+function buildExplorer() {
+  return build({
+    entryPoints: ["index.html", "style.css", "main.ts", "worker.ts"].map((name) => `src/explorer/page/${name}`),
+    outdir: "dist/explorer",
+    bundle: true,
+    minify: true,
+    loader: { ".html": "copy" },
+    target: "es2022",
+    tsconfig: "tsconfig.json",
+    logLevel: "warning",
+  });
+}
+
 /** A copy of the launcher in each command spares it the search for a second module. */
 function writeCommand(tool) {
   const launcher = readFileSync("tools/launcher.cjs", "utf8");
@@ -72,6 +86,6 @@ function writeCommand(tool) {
 
 // V8 would take the cache of an earlier script of the same length.
 for (const folder of ["dist/chunks", "dist/bin"]) rmSync(folder, { recursive: true, force: true });
-await Promise.all([buildModules(), buildScripts(), buildLoader()]);
+await Promise.all([buildModules(), buildScripts(), buildLoader(), buildExplorer()]);
 TOOLS.forEach(writeCommand);
 writeCodeCaches();

@@ -16,6 +16,7 @@ const WARM_UPS = {
   "memref-translate": [LOWERED, "--mlir-to-llvmir"],
   "memref-run": [SAMPLE],
   "memref-compile": [SAMPLE, "-o", devNull],
+  "memref-explore": ["--version"],
   "compile-helper": [SAMPLE],
 };
 

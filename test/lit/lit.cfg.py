@@ -39,7 +39,7 @@ if "wasm32" in lit_config.params:
     config.substitutions.append((r"(?<![\w./=-])memref-run(?![\w./-])", "memref-run --target=wasm32"))
 
 # FileCheck, not, count and split-file are on the PATH that scripts/lit.sh sets.
-for tool in ["memref-opt", "memref-translate", "memref-run", "memref-compile"]:
+for tool in ["memref-opt", "memref-translate", "memref-run", "memref-compile", "memref-explore"]:
     path = shlex.quote(os.path.join(root, "dist", "bin", tool + ".cjs"))
     config.substitutions.append((r"(?<![\w./=-])" + tool + r"(?![\w./-])", path))
 config.substitutions.append(("%{root}", shlex.quote(root)))
