@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 const SAMPLE = "scripts/warm-up.mlir";
+const KERNELS = "scripts/warm-up-kernels.mlir";
 const LOWERED = "dist/warm-up.mlir";
 const PASSES = `--expand-strided-metadata --lower-affine --convert-scf-to-cf --finalize-memref-to-llvm
   --convert-arith-to-llvm --convert-func-to-llvm --convert-cf-to-llvm --reconcile-unrealized-casts`.split(/\s+/);
@@ -14,10 +15,10 @@ const PASSES = `--expand-strided-metadata --lower-affine --convert-scf-to-cf --f
 const WARM_UPS = {
   "memref-opt": [SAMPLE, ...PASSES, "-o", LOWERED],
   "memref-translate": [LOWERED, "--mlir-to-llvmir"],
-  "memref-run": [SAMPLE],
-  "memref-compile": [SAMPLE, "-o", devNull],
+  "memref-run": [KERNELS],
+  "memref-compile": [KERNELS, "--fast-math", "-o", devNull],
   "memref-explore": ["--version"],
-  "compile-helper": [SAMPLE],
+  "compile-helper": [KERNELS],
 };
 
 /** The names of the commands. */

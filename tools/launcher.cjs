@@ -9,6 +9,10 @@ const { Script } = require("node:vm");
 exports.cacheFile = (name) =>
   `${__dirname}/${name}.${process.version}-${process.arch}-${statSync(process.execPath).size}.cache`;
 
+/** Most jobs need few of the modules of Node's that a tool imports, and each takes milliseconds to load. */
+const requireLazily = (name) =>
+  name.startsWith("node:") ? Object.create(new Proxy({}, { get: (_, key) => require(name)[key] })) : require(name);
+
 /** Runs the tool of this name, and gives its script. */
 exports.launch = (name) => {
   // A plugin imports the package, so it needs the form of the tool that is made of the package's own modules.
@@ -17,6 +21,6 @@ exports.launch = (name) => {
   const [filename, cache] = [`${__dirname}/${name}.script`, exports.cacheFile(name)];
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
-  script.runInThisContext()(require, filename);
+  script.runInThisContext()(requireLazily, filename);
   return script;
 };

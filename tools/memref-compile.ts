@@ -1,3 +1,4 @@
+import "../src/driver/head-start.ts";
 import { parse, resolve } from "node:path";
 import { compileUnit } from "../src/driver/compilation.ts";
 import { emit, OUTPUT_FORMATS, type OutputFormat } from "../src/driver/emit.ts";

@@ -1,3 +1,4 @@
+import "../src/driver/head-start.ts";
 import { ProgramFault } from "../src/driver/native-errors.ts";
 import { compileProgram, hostSupportsJit, runProgram } from "../src/driver/run.ts";
 import { buildFile } from "../src/driver/tool-build.ts";

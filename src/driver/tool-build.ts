@@ -1,7 +1,9 @@
 // What surrounds a compile in the tools, which have nothing else to do meanwhile, and so need no helper process.
 import { Context, type Diagnostic, type Dialect, type Operation } from "../ir/index.ts";
 import { readModule } from "../ir/read-module.ts";
+import { startLoadingBindings } from "../llvm/bindings.ts";
 import { lazy } from "../llvm/installation.ts";
+import { targetFor } from "../llvm/native-cpu.ts";
 import type { PassManager } from "../passes/framework/pass-manager.ts";
 import { fileOf, flatten, revive } from "./locations-in-transit.ts";
 import type { PipelineOptions, Supervision } from "./pipeline.ts";
@@ -47,7 +49,11 @@ export async function buildFile<Options extends PipelineOptions, T>(
     };
     try {
       line?.show("read");
-      return await build(read(), { ...options, original: read, onStage: (name) => line?.show(name) });
+      const module = read();
+      // The system loads one library at a time, and the passes need libLLVM first, to know the target.
+      targetFor(options);
+      startLoadingBindings();
+      return await build(module, { ...options, original: read, onStage: (name) => line?.show(name) });
     } finally {
       line?.end();
     }

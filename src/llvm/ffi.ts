@@ -23,7 +23,8 @@ interface CValues {
 type CType = keyof CValues;
 type CArguments<Types extends readonly CType[]> = { [I in keyof Types]: CValues[Types[I]] };
 
-interface CFunction<Result extends CType, Types extends readonly CType[]> {
+/** A C function, bound at its first call. */
+export interface CFunction<Result extends CType, Types extends readonly CType[]> {
   (...args: CArguments<Types>): CValues[Result];
   /** Makes the call on one of Node's worker threads. */
   offThread(...args: CArguments<Types>): Promise<CValues[Result]>;

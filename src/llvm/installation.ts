@@ -4,7 +4,8 @@ import { NativeError } from "../host/fault.ts";
 
 export { NativeError };
 
-const require = createRequire(import.meta.url);
+/** For what is optional, or not an ES module. */
+export const require: NodeJS.Require = createRequire(import.meta.url);
 
 /** A path inside this package, whether it runs from `src` or from the bundle. */
 export function packagePath(...parts: string[]): string {

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { LibraryHandle } from "koffi";
-import { type Declare, functionsOf, libc, loadKoffi, type Pointer } from "./ffi.ts";
+import { canBeLoaded, loadAhead } from "./dynamic-loader.ts";
+import { type Declare, functionsOf, loadKoffi, type Pointer } from "./ffi.ts";
 import { lazy, NativeError } from "./installation.ts";
 import { runtimeAddon } from "./runtime.ts";
 
@@ -27,19 +28,15 @@ function* candidates(): Generator<string> {
     yield* [`libLLVM.so.${version}.1`, `libLLVM-${version}.so.1`, `libLLVM-${version}.so`];
 }
 
-const dlopen = libc("dlopen", "pointer?", "string", "int");
-const RTLD_NOW = 2;
+/** Brings libLLVM into the process on another thread. It never fails: the first use says what is wrong. */
+export const startLoadingLibLLVM: () => Promise<void> = lazy(() =>
+  loadAhead(() => [...candidates()].find(canBeLoaded)),
+);
 
-/** Brings libLLVM into the process on another thread, which spares this one a stall at the first use. It never fails. */
-export const preloadLibLLVM: () => Promise<void> = lazy(async () => {
-  try {
-    // Loading koffi takes a while too, so it gets a turn of its own.
-    await setImmediate();
-    for (const name of candidates()) if (await dlopen.offThread(name, RTLD_NOW)) return;
-  } catch {
-    // The first use says what is wrong.
-  }
-});
+/** The same, for a thread that must not stall: loading koffi takes a while too, so that gets a turn of its own. */
+export function preloadLibLLVM(): Promise<void> {
+  return setImmediate().then(startLoadingLibLLVM);
+}
 
 function openNewest(): LibraryHandle {
   for (const name of candidates()) {

@@ -3,15 +3,11 @@
 import type llvm from "llvm-bindings";
 import { AttributePosition } from "./addon.ts";
 import { loadBindings } from "./bindings.ts";
-import { libc } from "./ffi.ts";
+import { dlopen, dlsym, RTLD } from "./dynamic-loader.ts";
 import { lazy } from "./installation.ts";
 
-const dlopen = libc("dlopen", "pointer?", "string", "int");
-const dlsym = libc("dlsym", "pointer?", "pointer?", "string");
-const RTLD_LAZY = 1;
-
 /** A search of libm goes on into libc. */
-const libm = lazy(() => dlopen("libm.so.6", RTLD_LAZY));
+const libm = lazy(() => dlopen("libm.so.6", RTLD.lazy));
 
 /** Whether the C library has a function or variable of this name. */
 export function isLibraryName(name: string): boolean {

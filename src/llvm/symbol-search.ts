@@ -1,14 +1,10 @@
 import { existsSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { libc, type Pointer } from "./ffi.ts";
+import { dlsym, RTLD, tryToOpen } from "./dynamic-loader.ts";
+import type { Pointer } from "./ffi.ts";
 import { lazy, NativeError, notInstalled } from "./installation.ts";
 import { runtimePath } from "./runtime.ts";
 
-const dlopen = libc("dlopen", "pointer?", "string", "int");
-const dlsym = libc("dlsym", "pointer?", "pointer?", "string");
-const dlerror = libc("dlerror", "string");
-
-const RTLD_NOW = 2;
 const WHOLE_PROCESS = null;
 
 /** Whether this is one of upstream's runner libraries, which our runtime stands in for. */
@@ -17,10 +13,8 @@ export function isBuiltInLibrary(path: string): boolean {
 }
 
 function open(path: string, fail: (reason: string) => NativeError): Pointer {
-  // Binding dlerror at its first call would clear the very error that we ask for.
-  dlerror();
-  const handle = dlopen(path, RTLD_NOW);
-  if (!handle) throw fail(dlerror());
+  const { handle, error } = tryToOpen(path, RTLD.now);
+  if (!handle) throw fail(String(error));
   return handle;
 }
 
