@@ -15,10 +15,10 @@ function send(reply: Reply): void {
 }
 
 /** Does jobs for as long as they come. `prepareFor` is told each program's size. */
-export async function serve(prepareFor: (bytes: number) => Promise<void>): Promise<void> {
+export async function serve(prepareFor: (bytes: number) => void): Promise<void> {
   const jobs = new ParcelReader<Job>(process.stdin);
   for (let job = await jobs.next(); job; job = await jobs.next()) {
-    await prepareFor(job.program.bytes.length);
+    prepareFor(job.program.bytes.length);
     try {
       // A busy process cannot notice that the thread which started it has gone, so the kernel is to end it then. If
       // that thread has gone already, the first reply fails.

@@ -44,7 +44,7 @@ export async function readInput(path: string): Promise<Input> {
     if (path !== "-") checkSize(statSync(path).size);
     const source = path === "-" ? await readStandardInput() : readFileSync(path);
     checkSize(source.length);
-    await tuneEngineFor(source.length);
+    tuneEngineFor(source.length);
     return { fileName, firstLine: 1, source };
   } catch (error) {
     throw describeFailure("read", fileName, error);
