@@ -27,9 +27,11 @@ export const TOOLS = Object.keys(WARM_UPS);
 /** A warm-up that fails, as where LLVM is not installed, still leaves a cache of what it got through. */
 function writeCache(tool) {
   // V8 would note which functions it compiled to machine code here, and compile them at their first call in every run.
+  // It takes a cache only under the flags that it was made with, so the tool must leave them as they are at a start.
   const warmUp = `const { setFlagsFromString } = require("node:v8");
     const { renameSync, writeFileSync } = require("node:fs");
     setFlagsFromString("--no-sparkplug");
+    require("node:v8").setFlagsFromString = () => {};
     const { cacheFile, script } = require("./dist/bin/${tool}.cjs");
     const cache = cacheFile("${tool}");
     process.on("exit", () => {

@@ -21,7 +21,7 @@ import { attempt, report, runTool, tell, UsageError } from "./cli/report.ts";
 import { FLAGS, type Flags } from "./opt/flags.ts";
 import { describePasses } from "./opt/pass-list.ts";
 import { buildPipeline } from "./opt/pipeline.ts";
-import { irPrinting, outputFormat } from "./opt/printing.ts";
+import { irPrinting, type Output, outputFormat } from "./opt/printing.ts";
 
 const COMMAND = {
   name: "memref-opt",
@@ -43,7 +43,7 @@ interface Job {
   readonly verifyEach: boolean | undefined;
   readonly printing: PassInstrumentation | undefined;
   readonly timer: PassTimer | undefined;
-  readonly output: (module: Operation) => Chunk[];
+  readonly output: (context: Context) => Output;
 }
 
 function transform(
@@ -62,9 +62,10 @@ function transform(
       readModule(context, input.source, { ...input, implicitModule: !flags["no-implicit-module"] });
     const module = measure("Parser", original);
     const instrumentations = [printing, timer].filter((watcher) => watcher !== undefined);
-    if (verifyEach === undefined) runVerifyingLast(pipeline, module, { original, instrumentations });
+    const { onFinished, chunksOf } = output(context);
+    if (verifyEach === undefined) runVerifyingLast(pipeline, module, { original, instrumentations, onFinished });
     else if (pipeline.passes.length > 0) pipeline.run(module, { verifyEach, instrumentations });
-    return measure("Output", () => output(module));
+    return measure("Output", () => chunksOf(module));
   };
   return attempt(steps, onDiagnostic) ?? [];
 }

@@ -12,13 +12,13 @@ export {
   isBytecode,
   type Operation,
   type PrintOptions,
-  printChunks,
   renderDiagnostic,
   SourceFile,
   symbolNameOf,
   writeBytecode,
 } from "../ir/index.ts";
 export { readModule } from "../ir/read-module.ts";
+export { EarlyPrinter } from "../ir/text/early-printer.ts";
 export { PassTimer, printIRInstrumentation } from "../passes/framework/instrumentation.ts";
 export { optionFlag } from "../passes/framework/options.ts";
 export type { AnyPassDefinition, Pass } from "../passes/framework/pass.ts";

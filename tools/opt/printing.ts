@@ -3,13 +3,14 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   BYTECODE_VERSION,
+  type Context,
   didYouMean,
+  EarlyPrinter,
   type Operation,
   type Pass,
   type PassInstrumentation,
   type PassRegistry,
   type PrintOptions,
-  printChunks,
   printIRInstrumentation,
   symbolNameOf,
   writeBytecode,
@@ -38,17 +39,26 @@ function printOptions(flags: Flags): PrintOptions {
   };
 }
 
-/** Turns a module into the tool's output. Bad flags are refused at once. */
-export function outputFormat(flags: Flags): (module: Operation) => Chunk[] {
+/** Turns one module into the tool's output. */
+export interface Output {
+  readonly onFinished?: (op: Operation) => void;
+  chunksOf(module: Operation): Chunk[];
+}
+
+/** The output that the flags ask for. Bad flags are refused at once. */
+export function outputFormat(flags: Flags): (context: Context) => Output {
   const options = printOptions(flags);
   const version = flags["emit-bytecode-version"];
   if (version !== undefined && !flags["emit-bytecode"])
     throw new UsageError("--emit-bytecode-version needs --emit-bytecode");
   if (version !== undefined && !(/^\d+$/.test(version) && Number(version) <= BYTECODE_VERSION))
     throw new UsageError(`--emit-bytecode-version must be from 0 to ${BYTECODE_VERSION}, not '${version}'`);
-  return flags["emit-bytecode"]
-    ? (module) => [writeBytecode(module, { version: Number(version ?? BYTECODE_VERSION) })]
-    : (module) => [...printChunks(module, options), "\n"];
+  if (flags["emit-bytecode"])
+    return () => ({ chunksOf: (module) => [writeBytecode(module, { version: Number(version ?? BYTECODE_VERSION) })] });
+  return (context) => {
+    const printer = new EarlyPrinter(context, options);
+    return { onFinished: (op) => printer.take(op), chunksOf: (module) => [...printer.print(module), "\n"] };
+  };
 }
 
 /** `func_func_main`. A symbol may hold any character, and must not lead out of the tree. */

@@ -52,3 +52,10 @@ test("the prebuilt tarball installs and makes a native call with no compiler, CM
   const output = execFileSync("node", ["node_modules/memref-llvm/examples/javascript/main.mjs"], options);
   assert.match(output, /^12 14 16 18 20 22\n/);
 });
+
+test("V8 takes the cache of each tool's bytecode", () => {
+  for (const path of Object.values(bin)) {
+    const script = `console.log(require(${JSON.stringify(join(root, path))}).script.cachedDataRejected)`;
+    assert.match(node("-e", script, "--", "tool", "--version").stdout, /^false$/m, path);
+  }
+});
