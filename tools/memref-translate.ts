@@ -1,5 +1,6 @@
+import "../src/driver/head-start.ts";
 import { Context, readModule, standardDialects } from "../src/driver/tool-support.ts";
-import { NativeError, translateToText } from "../src/driver/translate.ts";
+import { NativeError, startLoadingBindings, translateToText } from "../src/driver/translate.ts";
 import { parseCommandLine } from "./cli/command-line.ts";
 import { type Chunk, type Input, readInput, splitInput, writeOutput } from "./cli/files.ts";
 import { attempt, exitIfSilent, report, runTool, UsageError } from "./cli/report.ts";
@@ -28,6 +29,7 @@ void runTool(
     const { flags } = commandLine;
     if (!flags["mlir-to-llvmir"]) throw new UsageError("say which translation to make: there is --mlir-to-llvmir");
 
+    startLoadingBindings();
     const translate = (input: Input): Chunk => {
       const allowUnregisteredDialects = flags["allow-unregistered-dialect"];
       const context = new Context({ dialects: standardDialects, allowUnregisteredDialects, onDiagnostic: report });

@@ -5,6 +5,7 @@ import { targetFor } from "../llvm/native-cpu.ts";
 import { type TranslateOptions, translateToLLVM } from "../llvm/translate/index.ts";
 import { refuseOtherLayout } from "../passes/to-llvm/declared-layout.ts";
 
+export { startLoadingBindings } from "../llvm/bindings.ts";
 export { NativeError } from "../llvm/installation.ts";
 
 /** LLVM's text spells out each element of a splat that is not zero, in about twenty bytes. */

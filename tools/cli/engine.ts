@@ -14,14 +14,14 @@ const INLINING =
  */
 const HEAP = "--semi-space-growth-factor=16 --no-allocation-site-pretenuring";
 
-/** Below this, a job is over before V8's optimiser has repaid the core that it takes from LLVM. */
-const LARGE_INPUT_BYTES = 64 * 1024;
+/** How much a function must have run to be optimised. A short job ends before that repays the core that it takes. */
+function patienceFor(bytes: number): string {
+  // Later versions have another flag, and a quicker tier in between.
+  if (!process.versions.v8.startsWith("11.")) return "";
+  return ` --interrupt-budget=${bytes < 64 << 10 ? 1_000_000 : bytes < 1 << 20 ? 200_000 : 70_000}`;
+}
 
 /** Sets V8 up for an input of this size. */
 export function tuneEngineFor(bytes: number): void {
-  // Later versions have another flag, and a quicker tier in between.
-  const patience = process.versions.v8.startsWith("11.")
-    ? `--interrupt-budget=${bytes < LARGE_INPUT_BYTES ? 1e6 : 67584}`
-    : "";
-  setFlagsFromString(`${INLINING} ${HEAP} ${patience}`.trim());
+  setFlagsFromString(`${INLINING} ${HEAP}${patienceFor(bytes)}`);
 }

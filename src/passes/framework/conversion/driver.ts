@@ -98,12 +98,14 @@ class ConversionDriver<Converter extends TypeConverter> {
   private collectInside({ regions }: Operation, pending: Operation[]): void {
     for (let i = 0; i < regions.length; i++) {
       const blocks = blocksInDominanceOrder(regions[i], this.conversion.reachableOnly);
-      for (let j = 0; j < blocks.length; j++) {
-        for (let op = blocks[j].first; op; op = op.next) {
-          if (this.concerns(op.info)) pending.push(op);
-          if (op.regions.length > 0) this.collectInside(op, pending);
-        }
-      }
+      for (let j = 0; j < blocks.length; j++) this.collectFrom(blocks[j].first, pending);
+    }
+  }
+
+  private collectFrom(first: Operation | undefined, pending: Operation[]): void {
+    for (let op = first; op; op = op.next) {
+      if (this.concerns(op.info)) pending.push(op);
+      if (op.regions.length > 0) this.collectInside(op, pending);
     }
   }
 
