@@ -71,6 +71,32 @@ function hashBigInt(hash: number, value: bigint): number {
   return Number.isSafeInteger(nearest) ? hashNumber(hash, nearest) : hashKey(value.toString(32), hash);
 }
 
+function wordsOf({ buffer, byteOffset, length }: Uint8Array): DataView {
+  return new DataView(buffer, byteOffset, length);
+}
+
+/** Below this many bytes, making a view of words costs more than it saves. A model's weights are millions. */
+const MANY_BYTES = 256;
+
+function hashBytes(hash: number, bytes: Uint8Array): number {
+  let at = 0;
+  if (bytes.length >= MANY_BYTES)
+    for (const words = wordsOf(bytes); at + 4 <= bytes.length; at += 4) hash = mixHash(hash, words.getInt32(at, true));
+  for (; at < bytes.length; at++) hash = mixHash(hash, bytes[at]);
+  return hash;
+}
+
+/** Whether two arrays hold the same bytes. */
+export function sameBytes(a: Uint8Array, b: Uint8Array): boolean {
+  if (a.length !== b.length) return false;
+  let at = 0;
+  if (a.length >= MANY_BYTES)
+    for (const [x, y] = [wordsOf(a), wordsOf(b)]; at + 4 <= a.length; at += 4)
+      if (x.getInt32(at, true) !== y.getInt32(at, true)) return false;
+  for (; at < a.length; at++) if (a[at] !== b[at]) return false;
+  return true;
+}
+
 const isKey: (part: KeyPart) => part is Key = Array.isArray;
 
 /** Hashes a key or any part of one. */
@@ -83,7 +109,7 @@ export function hashKey(part: KeyPart, hash = 17): number {
   }
   if (typeof part !== "object") return mixHash(hash, part ? 1 : 2);
   if (isKey(part)) for (let i = 0; i < part.length; i++) hash = hashKey(part[i], hash);
-  else if (part instanceof Uint8Array) for (const byte of part) hash = mixHash(hash, byte);
+  else if (part instanceof Uint8Array) hash = hashBytes(hash, part);
   else return mixHash(hash, part.hash);
   return mixHash(hash, part.length);
 }
@@ -98,7 +124,7 @@ export function keysEqual(a: KeyPart, b: KeyPart): boolean {
     return true;
   }
   if (!(a instanceof Uint8Array)) return a.equals(b);
-  return b instanceof Uint8Array && a.length === b.length && a.every((byte, i) => byte === b[i]);
+  return b instanceof Uint8Array && sameBytes(a, b);
 }
 
 function copyPart(part: KeyPart): KeyPart {

@@ -3,6 +3,7 @@ import { spellFloat } from "../text/float-spelling.ts";
 import type { Formatter } from "../text/formatter.ts";
 import { bytesToHex } from "../text/strings.ts";
 import type { Type } from "../type.ts";
+import { sameBytes } from "../uniqued.ts";
 import { FloatAttr, IntegerAttr, wrapInteger } from "./attributes.ts";
 import { ElementsAttr, formatNest } from "./elements.ts";
 import { DYNAMIC } from "./layout.ts";
@@ -118,7 +119,7 @@ export class DenseElementsAttr extends ElementsAttr<[ShapedType, Uint8Array]> {
   /** Takes ownership of `bytes`, which hold every element or a single one. */
   static fromBytes(type: ShapedType, bytes: Uint8Array): DenseElementsAttr {
     const size = denseElementSize(type);
-    const isSplat = bytes.every((byte, i) => i < size || byte === bytes[i - size]);
+    const isSplat = bytes.length <= size || sameBytes(bytes.subarray(size), bytes.subarray(0, bytes.length - size));
     return type.context.unique(DenseElementsAttr, [type, isSplat ? bytes.slice(0, size) : bytes]);
   }
 

@@ -239,6 +239,9 @@ export class Scanner {
 
   /** Where the string literal that starts at `start` ends. */
   endOfString(start: number): number {
+    // A string may hold a model's weights, and these searches are many times as fast as the loop.
+    const plain = this.text.slice(start, this.text.indexOf('"', start + 1) + 1);
+    if (plain !== "" && !plain.includes("\\") && !plain.includes("\n")) return start + plain.length;
     for (let at = start + 1; at < this.text.length; at++) {
       const character = this.codes[at];
       if (character === QUOTE) return at + 1;

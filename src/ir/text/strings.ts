@@ -33,11 +33,35 @@ export function bytesToHex(bytes: Uint8Array): string {
   return decoder.decode(digits);
 }
 
+/** Each digit's value by its code, and -1 for any other character. */
+const DIGIT_VALUES = new Int8Array(256).fill(-1);
+for (const [value, code] of HEX_DIGITS.entries()) DIGIT_VALUES[code] = DIGIT_VALUES[code | 0x20] = value;
+
+/** A model's weights are decoded so many bytes at a time, which stay in the cache. */
+const HEX_PIECE = 1 << 14;
+
+/** Fills `bytes`, and tells whether all that it read were digits. */
+function decodeDigits(digits: Uint8Array, bytes: Uint8Array): boolean {
+  let all = 0;
+  for (let i = 0; i < bytes.length; i++) {
+    const byte = (DIGIT_VALUES[digits[2 * i]] << 4) | DIGIT_VALUES[digits[2 * i + 1]];
+    bytes[i] = byte;
+    all |= byte;
+  }
+  return all >= 0;
+}
+
 /** The bytes of a string such as `0x0AFF`, if it is one. */
 export function hexToBytes(text: string): Uint8Array | undefined {
-  if (text.length % 2 !== 0 || !/^0x[0-9a-fA-F]*$/.test(text)) return undefined;
-  const digit = (at: number): number => (text.charCodeAt(at) & 15) + (text.charCodeAt(at) >> 6) * 9;
-  return new Uint8Array(text.length / 2 - 1).map((_, i) => digit(2 * i + 2) * 16 + digit(2 * i + 3));
+  if (text.length % 2 !== 0 || !text.startsWith("0x")) return undefined;
+  const bytes = new Uint8Array(text.length / 2 - 1);
+  const digits = new Uint8Array(2 * Math.min(bytes.length, HEX_PIECE));
+  for (let start = 0; start < bytes.length; start += HEX_PIECE) {
+    const piece = text.slice(2 + 2 * start, 2 + 2 * (start + HEX_PIECE));
+    const isWhole = encoder.encodeInto(piece, digits).read === piece.length;
+    if (!isWhole || !decodeDigits(digits, bytes.subarray(start, start + HEX_PIECE))) return undefined;
+  }
+  return bytes;
 }
 
 /** A string literal. */

@@ -38,25 +38,40 @@ export interface Walk {
   readonly stride: number;
 }
 
+/** The same steps by as few walks as can take them, and so with the longest inner loop. */
+function joined(walks: readonly Walk[]): Walk[] {
+  const fewest = [{ extent: 1, stride: 0 }];
+  for (const { extent, stride } of walks.filter((walk) => walk.extent !== 1)) {
+    const last = fewest[fewest.length - 1];
+    if (last.extent === 1 || last.stride === extent * stride)
+      Object.assign(last, { extent: last.extent * extent, stride });
+    else fewest.push({ extent, stride });
+  }
+  return fewest;
+}
+
 /** The bytes of the elements that nested `walks` meet, starting at `offset`. Whatever lies outside the array is zero. */
 export function gather(source: DenseElementsAttr, offset: number, walks: readonly Walk[]): Uint8Array<ArrayBuffer> {
   const size = denseElementSize(source.type);
   const Words = size % 4 === 0 ? Uint32Array : Uint8Array;
   const perElement = size / Words.BYTES_PER_ELEMENT;
   const scale = source.isSplat ? 0 : perElement;
-  const inWords = [
+  const inWords = joined([
     ...walks.map(({ extent, stride }) => ({ extent, stride: stride * scale })),
-    ...(perElement > 1 || walks.length === 0 ? [{ extent: perElement, stride: 1 }] : []),
-  ];
+    { extent: perElement, stride: 1 },
+  ]);
   // The copy is aligned, as the bytes of a file need not be.
   const from = new Words(new Uint8Array(source.bytes).buffer);
   const to = new Words(productOf(inWords.map(({ extent }) => extent)));
-  let filled = 0;
-  const walk = (level: number, start: number): void => {
+  const walk = (level: number, start: number, filled: number): number => {
     const { extent, stride } = inWords[level];
-    if (level + 1 < inWords.length) for (let i = 0; i < extent; i++) walk(level + 1, start + i * stride);
-    else for (let i = 0; i < extent; i++) to[filled++] = from[start + i * stride] ?? 0;
+    if (level + 1 < inWords.length)
+      for (let i = 0; i < extent; i++) filled = walk(level + 1, start + i * stride, filled);
+    else
+      for (let i = 0; i < extent; i++, start += stride)
+        to[filled++] = start >= 0 && start < from.length ? from[start] : 0;
+    return filled;
   };
-  walk(0, offset * scale);
+  walk(0, offset * scale, 0);
   return new Uint8Array(to.buffer);
 }
