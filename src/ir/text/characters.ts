@@ -42,7 +42,9 @@ classify(" \t\r\n\0", SPACE);
 /** The code at each offset of `text`, and one more that ends every run. V8 reads bytes several times faster than a string. */
 export function codesOf(text: string): Uint8Array {
   const codes = new Uint8Array(text.length + 1);
-  new TextEncoder().encodeInto(text.replace(/[\x80-\uffff]/g, "\x7f"), codes);
+  const encode = (ascii: string): number => new TextEncoder().encodeInto(ascii, codes.subarray(0, text.length)).read;
+  // Only ASCII fits as it is.
+  if (encode(text) < text.length) encode(text.replace(/[\x80-\uffff]/g, "\x7f"));
   codes[text.length] = OTHER;
   return codes;
 }

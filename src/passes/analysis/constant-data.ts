@@ -50,26 +50,36 @@ function joined(walks: readonly Walk[]): Walk[] {
   return fewest;
 }
 
+type Words = Uint32Array | Uint8Array;
+
+/** From this length on, a call that moves a whole run is quicker than a loop. */
+const LONG_RUN = 64;
+
+/** Fills `to`, which is zeros, from `first` up to `end`. */
+function copyRun(from: Words, start: number, stride: number, to: Words, first: number, end: number): void {
+  const isLong = end - first >= LONG_RUN && start >= 0;
+  if (isLong && stride === 0) to.fill(from[start] ?? 0, first, end);
+  else if (isLong && stride === 1) to.set(from.subarray(start, start + end - first), first);
+  else for (let i = first; i < end; i++, start += stride) if (start >= 0 && start < from.length) to[i] = from[start];
+}
+
 /** The bytes of the elements that nested `walks` meet, starting at `offset`. Whatever lies outside the array is zero. */
 export function gather(source: DenseElementsAttr, offset: number, walks: readonly Walk[]): Uint8Array<ArrayBuffer> {
   const size = denseElementSize(source.type);
-  const Words = size % 4 === 0 ? Uint32Array : Uint8Array;
-  const perElement = size / Words.BYTES_PER_ELEMENT;
+  const Class = size % 4 === 0 ? Uint32Array : Uint8Array;
+  const perElement = size / Class.BYTES_PER_ELEMENT;
   const scale = source.isSplat ? 0 : perElement;
   const inWords = joined([
     ...walks.map(({ extent, stride }) => ({ extent, stride: stride * scale })),
     { extent: perElement, stride: 1 },
   ]);
   // The copy is aligned, as the bytes of a file need not be.
-  const from = new Words(new Uint8Array(source.bytes).buffer);
-  const to = new Words(productOf(inWords.map(({ extent }) => extent)));
+  const from = new Class(new Uint8Array(source.bytes).buffer);
+  const to = new Class(productOf(inWords.map(({ extent }) => extent)));
   const walk = (level: number, start: number, filled: number): number => {
     const { extent, stride } = inWords[level];
-    if (level + 1 < inWords.length)
-      for (let i = 0; i < extent; i++) filled = walk(level + 1, start + i * stride, filled);
-    else
-      for (let i = 0; i < extent; i++, start += stride)
-        to[filled++] = start >= 0 && start < from.length ? from[start] : 0;
+    if (level + 1 === inWords.length) copyRun(from, start, stride, to, filled, (filled += extent));
+    else for (let i = 0; i < extent; i++) filled = walk(level + 1, start + i * stride, filled);
     return filled;
   };
   walk(0, offset * scale, 0);

@@ -111,9 +111,19 @@ export function extentOf({ lower, upper, step }: Loop): number | undefined {
   return isStatic && upper[0].constant > lower[0].constant ? upper[0].constant - lower[0].constant : undefined;
 }
 
+/** The planner asks for lists of a tree's parts all the time, and `flatMap` is slow. */
+function visit(nodes: readonly Node[], see: (node: Node) => void): void {
+  for (const node of nodes) {
+    see(node);
+    if (isLoop(node)) visit(node.body, see);
+  }
+}
+
 /** The loops among `nodes` and inside them, outermost first. */
 export function loopsIn(nodes: readonly Node[]): Loop[] {
-  return nodes.filter(isLoop).flatMap((loop) => [loop, ...loopsIn(loop.body)]);
+  const loops: Loop[] = [];
+  visit(nodes, (node) => isLoop(node) && loops.push(node));
+  return loops;
 }
 
 /** How deeply the loops among `nodes` are nested. */
@@ -123,12 +133,19 @@ export function heightOf(nodes: readonly Node[]): number {
 
 /** The steps of all statements among `nodes` and inside them, in order. */
 export function stepsIn(nodes: readonly Node[]): (Access | Computation)[] {
-  return nodes.flatMap((node) => (isLoop(node) ? stepsIn(node.body) : node.steps));
+  const steps: (Access | Computation)[] = [];
+  visit(nodes, (node) => isLoop(node) || steps.push(...node.steps));
+  return steps;
 }
 
 /** Every access among `nodes` and inside them, in order. */
 export function accessesIn(nodes: readonly Node[]): Access[] {
-  return stepsIn(nodes).flatMap((step) => (step.kind === "computation" ? step.accesses : step));
+  const accesses: Access[] = [];
+  for (const step of stepsIn(nodes)) {
+    if (step.kind === "computation") accesses.push(...step.accesses);
+    else accesses.push(step);
+  }
+  return accesses;
 }
 
 /** The values that `op`, or an op inside it, uses and does not define. */

@@ -48,6 +48,11 @@ class Evaluation {
     return this.fields.get(value) ?? fieldOfScalar(value);
   }
 
+  /** What changes along a reduction is no scale of a result. */
+  private isWeights({ loops }: Field): boolean {
+    return loops.some((loop) => this.model.iterators[loop] === "reduction");
+  }
+
   private visit(op: Operation): void {
     if (op.resultCount !== 1 || op.operandCount === 0) return;
     const operands = op.operands.map((operand) => this.fieldOf(operand));
@@ -56,7 +61,7 @@ class Evaluation {
       const field = compute(op, known);
       this.fields.set(op.result(0), field);
       this.gains ||= field !== undefined;
-    } else if (operands.length === 2 && known.length === 1) {
+    } else if (operands.length === 2 && known.length === 1 && !this.isWeights(known[0])) {
       const variable = op.operand(operands.indexOf(undefined));
       const before = variable.hasOneUse ? this.scalings.get(variable) : undefined;
       const scaled = scaledFurther(op, before ?? { variable }, known[0], operands[0] !== undefined);

@@ -25,11 +25,13 @@ export interface Field {
 
 export type Arithmetic = (x: number, y: number) => number;
 
+export const multiply: Arithmetic = (x, y) => x * y;
+
 /** The ops that JavaScript computes to the bit. For `f32`, rounding its double to a float changes nothing in that. */
 export const EXACT_ARITHMETIC: ReadonlyMap<OpInfo, Arithmetic> = new Map<OpInfo, Arithmetic>([
   [arith.AddFOp, (x, y) => x + y],
   [arith.SubFOp, (x, y) => x - y],
-  [arith.MulFOp, (x, y) => x * y],
+  [arith.MulFOp, multiply],
   [arith.DivFOp, (x, y) => x / y],
   [arith.NegFOp, (x) => -x],
   [arith.MaximumFOp, Math.max],
@@ -102,7 +104,10 @@ export function combine(compute: Arithmetic, ...fields: readonly Field[]): Field
     contents: { type },
   } = widest;
   const [x, y = x] = fields.map((field) => new Floats(spread(field, loops, type.shape).buffer));
-  for (let i = 0; i < x.length; i++) if (Number.isNaN((x[i] = compute(x[i], y[i])))) return undefined;
+  // A call boxes its numbers, and scaling a model's weights takes millions of products.
+  if (compute === multiply) for (let i = 0; i < x.length; i++) x[i] *= y[i];
+  else for (let i = 0; i < x.length; i++) x[i] = compute(x[i], y[i]);
+  if (x.includes(Number.NaN)) return undefined;
   return { loops, contents: DenseElementsAttr.fromBytes(type, new Uint8Array(x.buffer)) };
 }
 

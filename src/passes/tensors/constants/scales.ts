@@ -7,7 +7,16 @@ import type * as linalg from "../../../dialects/linalg/index.ts";
 import { type AffineMap, BlockArgument, Builder, type Operation, type Value } from "../../../ir/index.ts";
 import { fastMathOf } from "../../analysis/fast-math.ts";
 import { onTensors } from "../fusion/elementwise.ts";
-import { combine, EXACT_ARITHMETIC, type Field, fieldOfOperand, fieldOfScalar, materialize, uniform } from "./field.ts";
+import {
+  combine,
+  EXACT_ARITHMETIC,
+  type Field,
+  fieldOfOperand,
+  fieldOfScalar,
+  materialize,
+  multiply,
+  uniform,
+} from "./field.ts";
 
 /** `variable * scale + shift` */
 export interface Scaled {
@@ -82,7 +91,7 @@ export function scaleWeights(tensor: Value, map: AffineMap, scale: Field): boole
     const weights = fieldOfOperand(input, contraction.maps[i]);
     const isCovered =
       weights && input.type === weights.contents.type && factor.loops.every((loop) => weights.loops.includes(loop));
-    const scaled = isCovered && combine((x, y) => x * y, weights, factor);
+    const scaled = isCovered && combine(multiply, weights, factor);
     if (scaled) op.operandUses[i].set(materialize(Builder.before(op), scaled));
     return scaled;
   });
