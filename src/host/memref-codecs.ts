@@ -10,7 +10,9 @@ import {
   boundsOf,
   checkLayout,
   elementCountOf,
+  fillsRowMajor,
   type Geometry,
+  isPlainView,
   type MemRefView,
   toView,
 } from "./views.ts";
@@ -73,10 +75,15 @@ export function rankedCodec(type: MemRefType): Codec {
   const kind = arrayKindOf(type.element);
   const bare = bareArrayGeometry(type);
   const elementCount = elementCountOf(type);
+  const plain = { shape: type.shape.map(Number), stride: type.shape.map(Number), offset: 0 };
   return {
     slotCount: descriptorSize(type.shape.length),
     write(value, slots, at, memory): void {
-      // The usual argument needs no more than this, which allocates nothing.
+      // The usual arguments need no more than this, which allocates nothing.
+      if (!type.strides && isPlainView(kind, value) && fillsRowMajor(value, type, plain)) {
+        writeDescriptor(kind, value.data, plain, false, slots, at, memory);
+        return;
+      }
       if (bare && isArrayOf(kind, value) && (elementCount === null || elementCount === value.length)) {
         if (elementCount === null) bare.shape[0] = value.length;
         writeDescriptor(kind, value, bare, false, slots, at, memory);

@@ -91,6 +91,26 @@ export function isShape(value: unknown): value is number[] {
   return isIntegerList(value) && value.every((size) => size >= 0);
 }
 
+/** Whether `value` is `{ data, shape }` and no more, with data of this kind. */
+export function isPlainView(kind: ArrayKind, value: unknown): value is MemRefArgument {
+  if (typeof value !== "object" || value === null) return false;
+  const { data, shape, stride, strides, offset }: Partial<Record<keyof MemRefArgument, unknown>> = value;
+  return (stride ?? strides ?? offset) === undefined && Array.isArray(shape) && isArrayOf(kind, data);
+}
+
+/** Whether such a view suits a type without a layout. If so, `geometry` is now the view's. */
+export function fillsRowMajor({ data, shape }: MemRefArgument, type: MemRefType, geometry: Geometry): boolean {
+  let length = 1;
+  for (let dim = type.shape.length - 1; dim >= 0; dim--) {
+    const size = shape[dim];
+    if (!Number.isSafeInteger(size) || size <= 0 || !allows(type.shape[dim], size)) return false;
+    geometry.shape[dim] = size;
+    geometry.stride[dim] = length;
+    length *= size;
+  }
+  return shape.length === type.shape.length && length <= data.length;
+}
+
 function describedView(kind: ArrayKind, fields: Partial<Record<keyof MemRefArgument, unknown>>): MemRefView {
   const { data, shape, offset = 0 } = fields;
   if (!isArrayOf(kind, data)) throw new Mismatch(`has data that ${mustBe(arrayNames(kind), data).message}`);

@@ -2,6 +2,7 @@ import * as arith from "../../../dialects/arith/index.ts";
 import { knownConstant } from "../../../dialects/mixed-values.ts";
 import * as scf from "../../../dialects/scf/index.ts";
 import { type Builder, constantInteger, type MemRefType, type Value } from "../../../ir/index.ts";
+import { sizeOf } from "../../../target/index.ts";
 import { normalize } from "../../analysis/constraints.ts";
 import { Linear } from "../../analysis/linear.ts";
 import {
@@ -23,6 +24,9 @@ import { BoundsEmitter, type Range } from "./bounds.ts";
 import { type Cell, Copy } from "./copy.ts";
 import { inScope, scratchMemory, tableMemory } from "./memory.ts";
 import { StatementEmitter } from "./statements.ts";
+
+/** A loop of fewer trips is over before a prefetch has been of use. */
+const LONG_DEPTH = 64;
 
 /** Where code is being emitted: inside which loops, and for which copies of their bodies. */
 interface Place {
@@ -107,6 +111,7 @@ export class LoopEmitter {
     const run = (): void => {
       const inside = copies.map((copy) => new Copy(copy));
       const writeBack = inside.flatMap((copy) => elements.map((accesses) => this.promote(accesses, copy)));
+      for (const [access] of elements) this.prefetchNextRows(access, loop, { path, copies: inside });
       const [place, cells] = [{ path, copies: inside }, writtenCells(inside)];
       const { strip } = loop;
       if (strip) this.strip(loop, statements.index(Linear.of(strip.origin), inside[0]), strip.forms, place, cells);
@@ -118,6 +123,18 @@ export class LoopEmitter {
     else this.when(this.bounds.holds(condition, copies[0]), writtenCells(copies), run);
     for (const [i, copy] of copies.entries())
       for (const [j, { result }] of loop.carried.entries()) copy.define(result, carried[i][j].value);
+  }
+
+  /** Nothing can start on a block of results until it has arrived. So the next rows' is fetched while `loop` works on this. */
+  private prefetchNextRows(access: Access, loop: Loop, { path, copies }: Place): void {
+    const { machine } = this.planning;
+    const { type } = access.memref;
+    const row = path.findLast((each) => each.copies > 1 && each.lanes === 1);
+    const isNear =
+      type.hasStaticShape && type.elementCount * sizeOf(type.elementType, machine.dataLayout) <= machine.l2Size;
+    if (!row || isNear || loop.trips < LONG_DEPTH) return;
+    for (const copy of copies)
+      if (copy.lanes && !copy.lanes.mask) this.statements.prefetch(access, copy, row.counter, row.copies);
   }
 
   /** Loads an element into a register, and gives what stores it back. */

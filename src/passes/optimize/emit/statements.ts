@@ -17,6 +17,9 @@ import { type Access, inputsOf, type Statement } from "../../analysis/loops/nest
 import { spreadOf, stepOf } from "../schedule/lanes.ts";
 import type { Copy, Lanes, Mask } from "./copy.ts";
 
+/** The locality of a prefetch that stops short of the first level of the cache. */
+const SECOND_LEVEL = 2;
+
 const isVector = (value: Value): boolean => value.type instanceof VectorType;
 
 /** Emits the straight-line code of one copy. A value is a scalar while it is the same in all lanes, and a vector otherwise. */
@@ -155,6 +158,20 @@ export class StatementEmitter {
     let picked = pick(undefined, 0);
     for (let start = count; start < span; start += count) picked = pick(picked, Math.min(start, span - count));
     return picked;
+  }
+
+  /** Asks for the element that an access will touch when `counter` is `distance` further on. It need not exist. */
+  prefetch(access: Access, copy: Copy, counter: Value, distance: number): void {
+    const subscripts = access.subscripts.map((sum) => sum?.plus(distance * sum.coefficient(counter)));
+    const indices = this.indices({ ...access, subscripts }, copy);
+    const base = copy.lookup(access.memref) ?? access.memref;
+    this.b.create(memref.PrefetchOp, {
+      memref: base,
+      indices,
+      isWrite: false,
+      localityHint: SECOND_LEVEL,
+      isDataCache: true,
+    });
   }
 
   /** Reads the element of an access, or one for each lane, from memory. */

@@ -158,11 +158,7 @@ export class Contraction {
     const count = this.panelsPerBlock(width, depthTiles[0]);
     const block = tileLoop(shape.column, width * count);
     const start = count > 1 ? new Value(block.counter.type, undefined, 0) : block.counter;
-    const forms = stripForms(
-      shape.column,
-      band.isRectangular ? extentOf(shape.column) : undefined,
-      band.planning.machine,
-    );
+    const forms = stripForms(shape.column, band.isRectangular ? extentOf(shape.column) : undefined);
     const strip = { ...shape.column, strip: { origin: start, forms } };
     const panels: Panels = { column: strip.counter, start, origin: Linear.of(block.counter), width, count };
     /** Puts the loop over a block's panels around the loop over `counter`. */

@@ -8,11 +8,6 @@ export function withNarrowVectors(machine: Target): Target {
   return { ...machine, vectorSize: Math.min(machine.vectorSize, NARROW_VECTOR_SIZE) };
 }
 
-/** Whether a masked access costs no more than a whole one. Before AVX-512, a masked store can take twenty times as long. */
-export function hasFreeMasks({ vectorSize }: Target): boolean {
-  return vectorSize > NARROW_VECTOR_SIZE;
-}
-
 /** What the optimiser can do to a nest. */
 export const TRANSFORMATIONS = [
   "lay-out",

@@ -19,7 +19,6 @@ import {
   variesWith,
 } from "../../analysis/loops/nest.ts";
 import { spreadOf } from "./lanes.ts";
-import { hasFreeMasks } from "./machine.ts";
 import { onVectors } from "./vectors.ts";
 
 /** The parts that the loops of a band play around a block of results. */
@@ -123,7 +122,7 @@ export function bestShape(roles: Roles, packed: readonly Access[], machine: Targ
 }
 
 /** How to run the strips of a column. If its extent is known only the last can be cut short, and else any. */
-export function stripForms({ copies, lanes }: Loop, extent: number | undefined, machine: Target): StripForm[] {
+export function stripForms({ copies, lanes }: Loop, extent: number | undefined): StripForm[] {
   const whole = { copies, isMasked: false };
   if (extent !== undefined) {
     const rest = extent % (copies * lanes);
@@ -131,5 +130,6 @@ export function stripForms({ copies, lanes }: Loop, extent: number | undefined, 
     return [...(extent > rest ? [whole] : []), ...(rest > 0 ? [last] : [])];
   }
   const narrow = copies > 2 ? [1, 2].map((fewer) => ({ copies: fewer, isMasked: true })) : [];
-  return [...(hasFreeMasks(machine) ? [] : [whole]), ...narrow, { copies, isMasked: true }];
+  // Even where masks are cheap, they keep some CPUs from fetching ahead.
+  return [whole, ...narrow, { copies, isMasked: true }];
 }
