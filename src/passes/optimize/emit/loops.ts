@@ -45,6 +45,12 @@ function extentBetween(lower: Value, upper: Value): number | undefined {
   return from === undefined || to === undefined ? undefined : Math.max(to - from, 0);
 }
 
+/** Whether some lower and upper bound of a loop are no further apart than this. */
+function spansAtMost({ lower, upper, runsToFurthest }: Loop, distance: number): boolean {
+  const spans = runsToFurthest ? [] : lower.flatMap((from) => upper.map((to) => to.minus(from)));
+  return spans.some((span) => span.isConstant && span.constant <= distance);
+}
+
 const valuesOf = (cells: readonly Cell[]): Value[] => cells.map((cell) => cell.value);
 
 function assign(cells: readonly Cell[], values: readonly Value[]): void {
@@ -201,6 +207,12 @@ export class LoopEmitter {
     const extent = extentBetween(lowerBound, upperBound) ?? Infinity;
     if (extent <= stride) {
       if (extent > 0) step(lowerBound);
+      return;
+    }
+    // LLVM would not see that such a loop has one trip at most, and would unroll it.
+    if (spansAtMost(loop, loop.step)) {
+      const runs = b.value(arith.CmpIOp, { predicate: "slt", lhs: lowerBound, rhs: upperBound });
+      this.when(runs, cells, () => step(lowerBound));
       return;
     }
     const range = { lowerBound, upperBound, step: arith.constantIndex(b, stride) };
