@@ -16,9 +16,10 @@ import {
   type ValueField,
   withElementType,
 } from "../../ir/index.ts";
+import type { Target } from "../../target/index.ts";
 import { Emitter, expansion } from "../expand/arith/emitter.ts";
 import { scalingPatterns } from "../expand/arith/expand.ts";
-import { bf16Patterns, f8E8M0Patterns, narrowFloatPatterns } from "../expand/arith/float-casts.ts";
+import { bf16Patterns, f8E8M0Patterns, narrowFloatPatterns, truncateToBF16 } from "../expand/arith/float-casts.ts";
 import { holdsForeignFloats } from "./elementwise.ts";
 import type { LLVMLoweringOptions } from "./type-converter.ts";
 
@@ -97,19 +98,29 @@ function isBF16(type: Type): boolean {
   return elementTypeOf(type) === type.context.bf16;
 }
 
-/** For a target that can only move a `bf16`: turns the LLVM ops that do more with one into `f32` and integer ops. */
-export function bf16EmulationPatterns(): RewritePattern[] {
-  const computes = ({ name }: OpInfo): boolean =>
-    /^llvm\.(f(add|sub|mul|div|rem|neg|cmp)|fpto[su]i|[su]itofp|intr\.(?!masked|ssa|experimental|vector\.(?!reduce)).*)$/.test(
-      name,
-    );
+const ARITHMETIC = /^llvm\.f(add|sub|mul|div)$/;
+const ANY_COMPUTATION =
+  /^llvm\.(f(add|sub|mul|div|rem|neg|cmp)|fpto[su]i|[su]itofp|intr\.(?!masked|ssa|experimental|vector\.(?!reduce)).*)$/;
+
+/**
+ * Turns LLVM ops on `bf16` into `f32` and integer ops. LLVM itself would round by a call for each lane; and for some
+ * targets it has no code at all, so there only the ops that move bits are left.
+ */
+export function bf16EmulationPatterns({ lacksBF16 }: Target): RewritePattern[] {
+  const computations = [...llvm.dialect.ops.values()].filter(({ name }) =>
+    (lacksBF16 ? ANY_COMPUTATION : ARITHMETIC).test(name),
+  );
   return [
-    ...[...llvm.dialect.ops.values()].filter(computes).map((root) => computeIn("f32", isBF16, root)),
+    ...computations.map((root) => computeIn("f32", isBF16, root)),
     ...[llvm.FPExtOp, llvm.FPTruncOp].map((root) =>
-      expansion(root, ({ arg, res }, emit) =>
-        isBF16(arg.type) || isBF16(res.type) ? emit.convertFloat(arg, floatTypeOf(res)) : undefined,
-      ),
+      expansion(root, ({ arg, res }, emit) => {
+        const isEmulated = lacksBF16
+          ? isBF16(arg.type) || isBF16(res.type)
+          : isBF16(res.type) && floatTypeOf(arg).width === 32;
+        return isEmulated ? emit.convertFloat(arg, floatTypeOf(res)) : undefined;
+      }),
     ),
+    truncateToBF16,
     ...bf16Patterns,
     ...narrowFloatPatterns(isBF16),
   ];

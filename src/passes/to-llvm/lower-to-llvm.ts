@@ -1,4 +1,5 @@
 import { type Operation, Rewriter } from "../../ir/index.ts";
+import type { Target } from "../../target/index.ts";
 import { lowerAffinePatterns } from "../expand/affine/lower-affine.ts";
 import { lowerLinalg } from "../expand/linalg/to-loops.ts";
 import { reallocPattern } from "../expand/memref/expand-realloc.ts";
@@ -40,9 +41,8 @@ function convert(module: Operation, options: LLVMLoweringOptions): void {
 }
 
 /** It comes after the conversion, which makes float ops of its own, and leaves arith ops to convert. */
-function emulateBF16(module: Operation, options: LLVMLoweringOptions): void {
-  expandOps(module, bf16EmulationPatterns());
-  convert(module, options);
+function emulateBF16(module: Operation, options: LLVMLoweringOptions & { target: Target }): void {
+  if (expandOps(module, bf16EmulationPatterns(options.target))) convert(module, options);
 }
 
 /** Each stage rewrites its ops in terms of those that a later one takes. */
@@ -69,7 +69,7 @@ export const lowerToLLVM = definePipeline("lower-to-llvm", {
       stage("flatten-affine-layouts", flattenAffineLayouts),
       convertSCFToCF({ exact: true }),
       stage("convert-all-to-llvm", (module) => convert(module, options)),
-      ...(given.target.lacksBF16 ? [stage("emulate-bf16", (module) => emulateBF16(module, options))] : []),
+      stage("emulate-bf16", (module) => emulateBF16(module, options)),
       stage("tidy-llvm", tidy),
     ];
   },

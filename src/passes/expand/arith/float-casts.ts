@@ -15,6 +15,13 @@ import {
 import { FloatType, type RewritePattern, type Value } from "../../../ir/index.ts";
 import { type Emitter, expansion } from "./emitter.ts";
 
+function roundedHighHalf(emit: Emitter, source: Value, belowHalf: Value): Value {
+  const [sixteen, one] = [emit.integer(source, 32, 16), emit.integer(source, 32, 1)];
+  const bits = emit.bits(source);
+  const isOdd = emit.binary(AndIOp, emit.binary(ShRUIOp, bits, sixteen), one);
+  return emit.binary(ShRUIOp, emit.binary(AddIOp, bits, emit.binary(AddIOp, isOdd, belowHalf)), sixteen);
+}
+
 /** A `bf16` is the high half of an `f32`. */
 export const bf16Patterns: readonly RewritePattern[] = [
   expansion(arith.ExtFOp, ({ in: source, out }, emit) => {
@@ -27,13 +34,19 @@ export const bf16Patterns: readonly RewritePattern[] = [
     const isNotNumber = emit.compareFloats("une", source, source);
     const belowHalf = emit.integer(source, 32, 0x7fff);
     const nan = emit.integer(source, 16, floatTypeOf(out).layout.nan);
-    const [sixteen, one] = [emit.integer(source, 32, 16), emit.integer(source, 32, 1)];
-    const bits = emit.bits(source);
-    const isOdd = emit.binary(AndIOp, emit.binary(ShRUIOp, bits, sixteen), one);
-    const rounded = emit.binary(ShRUIOp, emit.binary(AddIOp, bits, emit.binary(AddIOp, isOdd, belowHalf)), sixteen);
-    return emit.cast(BitcastOp, emit.select(isNotNumber, nan, emit.cast(TruncIOp, rounded, 16)), floatTypeOf(out));
+    const rounded = emit.cast(TruncIOp, roundedHighHalf(emit, source, belowHalf), 16);
+    return emit.cast(BitcastOp, emit.select(isNotNumber, nan, rounded), floatTypeOf(out));
   }),
 ];
+
+/** Like that of `bf16Patterns`, but a NaN keeps its sign and what it can of its payload, as it does in hardware. */
+export const truncateToBF16: RewritePattern = expansion(arith.TruncFOp, ({ in: source, out, roundingmode }, emit) => {
+  if (floatTypeOf(source).name !== "f32" || floatTypeOf(out).name !== "bf16" || roundingmode) return undefined;
+  const quiet = emit.binary(OrIOp, emit.binary(ShRUIOp, emit.bits(source), 16), 0x40);
+  const rounded = roundedHighHalf(emit, source, emit.integer(source, 32, 0x7fff));
+  const half = emit.select(emit.compareFloats("uno", source, source), quiet, rounded);
+  return emit.cast(BitcastOp, emit.cast(TruncIOp, half, 16), floatTypeOf(out));
+});
 
 /** An `f8E8M0FNU` is the exponent field of an `f32`. */
 export const f8E8M0Patterns: readonly RewritePattern[] = [

@@ -5,7 +5,7 @@ import { refuseHugeVectors } from "./vector-limit.ts";
 
 /** Applies patterns once to each op, and at once to the ops that they make. Unlike the greedy driver, it looks at nothing else. */
 class Expander extends Rewriter {
-  private readonly made: Operation[] = [];
+  readonly made: Operation[] = [];
 
   override insert(op: Operation): Operation {
     this.made.push(op);
@@ -24,12 +24,14 @@ class Expander extends Rewriter {
   }
 }
 
-/** Rewrites the ops inside `root`, in their order, with patterns each of which leaves simpler ops than it found. */
-export function expandOps(root: Operation, patterns: readonly RewritePattern[]): void {
+/** Rewrites the ops inside `root` in order, by patterns that each leave simpler ops. Tells whether they made any. */
+export function expandOps(root: Operation, patterns: readonly RewritePattern[]): boolean {
   const set = new PatternSet(patterns);
   const pending: Operation[] = [];
   root.walk((op) => set.covers(op.info) && pending.push(op));
   const expander = new Expander(root.context);
   for (const op of pending) expander.expand(op, set);
+  const hasMade = expander.made.length > 0;
   expander.eraseUnused();
+  return hasMade;
 }

@@ -6,9 +6,11 @@ import {
   isConstantOp,
   isScalarType,
   type Operation,
+  type OpInfo,
   type ScalarType,
   Trait,
   type Type,
+  typesOf,
   type Value,
 } from "../../../ir/index.ts";
 import { isHarmless, type LoopNest } from "../../analysis/loops/extract.ts";
@@ -74,6 +76,23 @@ function isOnlyWidened({ type, definingOp, users }: Value): boolean {
   return isHalf && definingOp?.info === memref.LoadOp && users.every(({ info }) => info === arith.ExtFOp);
 }
 
+/** The lowering rounds these with integer ops, which work lane by lane. */
+const ON_BF16: readonly OpInfo[] = [
+  arith.AddFOp,
+  arith.SubFOp,
+  arith.MulFOp,
+  arith.DivFOp,
+  arith.ExtFOp,
+  arith.ConstantOp,
+];
+
+function isRoundedInLanes(op: Operation): boolean {
+  const { bf16, f32 } = op.context;
+  const cast = arith.TruncFOp.match(op);
+  if (cast?.in.type === f32 && !cast.roundingmode) return true;
+  return ON_BF16.includes(op.info) || !typesOf([...op.operands, ...op.results]).includes(bf16);
+}
+
 /** The ops of `loop` that may have to run on vectors: its computations, and whatever it computes from its counters. */
 function laneOps(loop: Loop, nest: LoopNest): Set<Operation> {
   const ops = new Set(stepsIn([loop]).flatMap(({ kind, op }) => (kind === "computation" ? op : [])));
@@ -102,7 +121,9 @@ export function whyNotOnVectors(loop: Loop, nest: LoopNest): string | undefined 
     ...inner.flatMap((each) => each.carried.map(({ argument }) => argument)),
     ...ops.flatMap((op) => [...op.operands, ...op.results]),
   ];
-  const odd = values.find((value) => !hasLanes(value.type) && !isOnlyWidened(value));
+  const takesBF16 = ops.every(isRoundedInLanes);
+  const isPlain = ({ type }: Value): boolean => hasLanes(type) || (takesBF16 && type === type.context.bf16);
+  const odd = values.find((value) => !isPlain(value) && !isOnlyWidened(value));
   return odd && `it computes on ${odd.type}`;
 }
 

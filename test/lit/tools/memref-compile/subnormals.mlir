@@ -3,7 +3,7 @@
 // RUN: memref-compile %s --emit=assembly --cpu=sierraforest | FileCheck %s --implicit-check-not=bf16
 // RUN: memref-compile %s --emit=assembly --cpu=sapphirerapids | FileCheck %s --implicit-check-not=bf16
 
-// CHECK: __truncsfbf2
+// CHECK: vmulps
 func.func @scale(%a: memref<64xf32>, %b: memref<64xbf16>) {
   affine.for %i = 0 to 64 {
     %x = affine.load %a[%i] : memref<64xf32>

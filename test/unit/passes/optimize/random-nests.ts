@@ -17,6 +17,7 @@ const OPS = {
   i32: ["addi", "subi", "muli", "xori", "maxsi"],
   f32: ["addf", "subf", "mulf"],
   f64: ["addf", "subf", "mulf"],
+  bf16: ["addf", "subf", "mulf"],
 };
 
 class NestWriter {
@@ -26,7 +27,7 @@ class NestWriter {
   constructor(seed) {
     this.seed = seed;
     this.random = randomIntegers(seed);
-    this.element = this.pick(["i32", "i32", "f32", "f64"]);
+    this.element = this.pick(["i32", "i32", "i32", "f32", "f32", "f64", "f64", "bf16"]);
     this.isStrided = this.random(4) === 0;
     this.runsBackwards = seed % 3 === 0;
     const layout = (strides) => (this.isStrided ? `, strided<[${strides}], offset: ?>` : "");

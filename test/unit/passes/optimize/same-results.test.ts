@@ -13,6 +13,7 @@ const NUMBERS = {
   i32: INTEGERS,
   f32: Float32Array.from(INTEGERS, (n) => n / 4000),
   f64: Float64Array.from(INTEGERS, (n) => n / 4000),
+  bf16: Uint16Array.from(INTEGERS, (n) => 0x3b00 + n),
 };
 const SIZES = [
   [0, 4],
@@ -40,7 +41,7 @@ function run(kernels, { name, element, isStrided }, [n, m], arrangement) {
     offset: 0,
   }));
   memory[5 * area] = kernels.functions[name](n, m, ...views);
-  return memory;
+  return element === "bf16" ? new Float32Array(Uint32Array.from(memory, (bits) => bits << 16).buffer) : memory;
 }
 
 async function compare(nests, optimized) {
