@@ -60,7 +60,8 @@ function program(source) {
   const [, kernel, parameters] = /func\.func (@\w+)\((.*)\)/.exec(source);
   const types = parameters.match(/memref<.*?>/g);
   const buffers = types.map(buffer);
-  return `${source}
+  // Inlined, the rounds of a kernel that gives the same each time would be merged into one.
+  return `${source.replace(/^func\.func.*\)(?= \{$)/m, "$& attributes {no_inline}")}
     func.func private @rtclock() -> f64
     memref.global @size : memref<index> = dense<${size}>
     func.func @main() {
