@@ -48,8 +48,8 @@ const COMMAND = {
   ],
 } as const;
 
-function defaultOutput(input: string, format: OutputFormat): string {
-  const extension = EXTENSIONS[format];
+function defaultOutput(input: string, format: OutputFormat, target: string | undefined): string {
+  const extension = format === "shared" && target === "wasm32" ? ".wasm" : EXTENSIONS[format];
   if (extension === undefined) return "-";
   if (input !== "-") return parse(input).name + extension;
   if (process.stdout.isTTY) throw new UsageError(`--emit=${format} is not text: name a file with -o`);
@@ -68,7 +68,7 @@ function warn(message: string): void {
 
 async function emitFile(input: string, format: OutputFormat, flags: Flags, frontEnd?: FrontEnd): Promise<void> {
   const options = { ...codeOptions(flags), format, hasHeader: flags.header !== undefined };
-  const output = flags.o ?? defaultOutput(input, format);
+  const output = flags.o ?? defaultOutput(input, format, options.target);
   const files = [input, output, flags.header ?? "-"].filter((path) => path !== "-").map((path) => resolve(path));
   if (new Set(files).size < files.length) throw new UsageError("the input, -o and --header must be different files");
   if (new Set(flags.target).size > 1) throw new UsageError("only --emit=js takes several targets");
