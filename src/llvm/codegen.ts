@@ -5,6 +5,7 @@ import { type CodeFormat, LoadedModule } from "./loaded-module.ts";
 import { keepPart, planParts, shareLocals } from "./parts.ts";
 import { functionPasses, modulePasses } from "./passes.ts";
 import { borrowMachine, type TargetMachine } from "./target-machine.ts";
+import { freezeWideComparisons } from "./wide-comparisons.ts";
 
 function withModule<T>(bitcode: Uint8Array, use: (module: LoadedModule) => T): T {
   const module = new LoadedModule(bitcode);
@@ -28,6 +29,7 @@ function optimizeAcrossFunctions(module: LoadedModule, machine: TargetMachine): 
 
 function finish(module: LoadedModule, machine: TargetMachine, format: CodeFormat): Buffer {
   module.runPasses(functionPasses(machine.optLevel), machine);
+  if (machine.triple.startsWith("wasm32")) freezeWideComparisons(module);
   return module.emit(machine, format);
 }
 

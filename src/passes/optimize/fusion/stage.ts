@@ -89,7 +89,9 @@ function extentOf(buffer: Value<MemRefType>, dim: number): Extent {
     const size = memref.AllocOp.producerOf(buffer)?.dynamicSizes[position];
     const query = size && memref.DimOp.producerOf(size);
     const asked = query && knownConstant(query.index);
-    if (!query?.source.is(MemRefType) || asked === undefined) return size ?? { buffer, dim };
+    // Code that never runs may ask for a dimension that is not there.
+    if (!query?.source.is(MemRefType) || asked === undefined || !(asked in query.source.type.shape))
+      return size ?? { buffer, dim };
     [buffer, dim] = [query.source, asked];
   }
 }
