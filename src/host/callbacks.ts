@@ -29,7 +29,10 @@ class CalleeMemory implements Memory {
     if (length === 0) return;
     const window = this.heap.view(start, kind.Array, length);
     this.#borrowed.push(window);
-    Object.defineProperty(view, "data", { get: () => window.data });
+    Object.defineProperty(view, "data", {
+      get: () => window.data,
+      set: (value: TypedArray) => Object.defineProperty(view, "data", { value, writable: true }),
+    });
   }
 
   releaseDescriptor(): void {}

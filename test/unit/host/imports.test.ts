@@ -67,6 +67,22 @@ test("a callback borrows its memrefs, and its own become the module's", async ()
   assert.equal(kept.length, 0);
 });
 
+test("a callback may give its argument other data, and return it", async () => {
+  const { functions } = await compile<any>(
+    `func.func private @swap(memref<2xf32>) -> memref<2xf32> attributes {llvm.emit_c_interface}
+     func.func @run() -> f32 {
+       %c1 = arith.constant 1 : index
+       %local = memref.alloca() : memref<2xf32>
+       %made = call @swap(%local) : (memref<2xf32>) -> memref<2xf32>
+       %x = memref.load %made[%c1] : memref<2xf32>
+       memref.dealloc %made : memref<2xf32>
+       return %x : f32
+     }`,
+    { imports: { swap: (view) => Object.assign(view, { data: Float32Array.of(5, 6) }) } },
+  );
+  assert.equal(functions.run(), 6);
+});
+
 test("a callback replaces the C library's function of the same name", async () => {
   const source = `func.func private @exp(f64) -> f64
     func.func @run() -> f64 {
