@@ -3,7 +3,7 @@ import type { Operation } from "../ir/index.ts";
 import { loadBindings } from "../llvm/bindings.ts";
 import { disassemble } from "../llvm/codegen.ts";
 import { refuseFatalSettings } from "../llvm/fatal-settings.ts";
-import { emitUnit } from "../llvm/unit.ts";
+import { consume, emitUnit } from "../llvm/unit.ts";
 import { type PipelineOptions, translateUnit } from "./pipeline.ts";
 
 /** A line of code, and the number of its source line, or 0. */
@@ -42,11 +42,8 @@ export function withListings<T>(
   use: (llvm: TracedLine[], assemble: () => TracedLine[]) => T,
 ): T {
   refuseFatalSettings(module);
-  const unit = translateUnit(module, [], { ...options, debugInfo: true });
-  try {
+  return consume(translateUnit(module, [], { ...options, debugInfo: true }), (unit) => {
     const llvm = traceLLVM(disassemble(loadBindings().addon.writeBitcode(unit.module)).toString());
     return use(llvm, () => traceAssembly(emitUnit(unit, "assembly", options).toString()));
-  } finally {
-    unit.dispose();
-  }
+  });
 }

@@ -18,10 +18,15 @@ export interface Linking extends Linker {
   readonly words: readonly string[];
 }
 
+/** The files that a command may stand for, in the order of the PATH. */
+export function placesOnPath(command: string): string[] {
+  return process.env.PATH?.split(delimiter).map((folder) => resolve(folder, command)) ?? [];
+}
+
 /** Gives the linker if it is on the PATH, and otherwise says which packages to install. */
 export function requireLinker({ debianPackages, ...linker }: Linker & { readonly debianPackages: string }): Linker {
   const { command, product } = linker;
-  if (process.env.PATH?.split(delimiter).some((folder) => existsSync(resolve(folder, command)))) return linker;
+  if (placesOnPath(command).some(existsSync)) return linker;
   throw new NativeError(
     `a ${product} is linked by '${command}', which is not installed (on Debian: ${debianPackages})`,
   );

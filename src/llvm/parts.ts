@@ -32,7 +32,7 @@ function definitions(module: Pointer, first: typeof firstFunction, next: typeof 
   return all;
 }
 
-const functionsOf = ({ handle }: LoadedModule): Pointer[] => definitions(handle, firstFunction, nextFunction);
+export const functionsOf = ({ handle }: LoadedModule): Pointer[] => definitions(handle, firstFunction, nextFunction);
 const globalsOf = ({ handle }: LoadedModule): Pointer[] => definitions(handle, firstGlobal, nextGlobal);
 
 /** The functions of each part, by their position in the module. The largest goes first, to the part that has least. */

@@ -1,13 +1,13 @@
 // From an object file for wasm32 to a module, with the system's linker and C library.
 import { existsSync, readdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import type { Manifest } from "../host/artefact.ts";
 import { RUNTIME_EXPORTS } from "../host/wasm/code.ts";
 import { MOST_MEMORY } from "../host/wasm/heap.ts";
 import { lazy, NativeError, packagePath } from "./installation.ts";
 import { MissingSymbolsError } from "./jit.ts";
 import { llvmVersion } from "./library.ts";
-import { runLinker } from "./linker.ts";
+import { placesOnPath, runLinker } from "./linker.ts";
 
 /** The sizes of the stack, which are what machine code gets. Memory that is never touched costs nothing. */
 const STACK_SIZE = { library: 16 << 20, program: 128 << 20 } as const;
@@ -62,13 +62,12 @@ function llvmFolders(): string[] {
 }
 
 function linkerCandidates(): string[] {
-  const folders = (process.env.PATH ?? "").split(delimiter);
   const names = [
     `wasm-ld-${llvmVersion()}`,
     "wasm-ld",
     ...llvmFolders().map((each) => each.replace(/.*llvm/, "wasm-ld")),
   ];
-  return names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return names.flatMap(placesOnPath);
 }
 
 /** LLVM calls these for what WebAssembly has no instruction for, such as a product of 128 bits. */

@@ -3,9 +3,10 @@
 import type { Pointer } from "./ffi.ts";
 import { libLLVM } from "./library.ts";
 import type { LoadedModule } from "./loaded-module.ts";
+import { functionsOf } from "./parts.ts";
 
-const [firstFunction, nextFunction, firstBlock, nextBlock, firstInstruction, nextInstruction, asComparison] = [
-  ...["GetFirstFunction", "GetNextFunction", "GetFirstBasicBlock", "GetNextBasicBlock"],
+const [firstBlock, nextBlock, firstInstruction, nextInstruction, asComparison] = [
+  ...["GetFirstBasicBlock", "GetNextBasicBlock"],
   ...["GetFirstInstruction", "GetNextInstruction", "IsACmpInst"],
 ].map((name) => libLLVM(`LLVM${name}`, "pointer?", "pointer"));
 const [contextOf, createBuilder, typeOf] = ["GetModuleContext", "CreateBuilderInContext", "TypeOf"].map((name) =>
@@ -26,9 +27,9 @@ function isWideComparison(instruction: Pointer): boolean {
 }
 
 /** Puts a `freeze` after each such comparison of an optimised module. */
-export function freezeWideComparisons({ handle }: LoadedModule): void {
-  const builder = createBuilder(contextOf(handle));
-  for (let func = firstFunction(handle); func; func = nextFunction(func)) {
+export function freezeWideComparisons(module: LoadedModule): void {
+  const builder = createBuilder(contextOf(module.handle));
+  for (const func of functionsOf(module)) {
     for (let block = firstBlock(func); block; block = nextBlock(block)) {
       for (let each = firstInstruction(block); each; each = nextInstruction(each)) {
         if (!isWideComparison(each)) continue;

@@ -7,6 +7,12 @@ import lit.formats
 
 root = os.path.abspath(os.path.join(os.path.dirname(__file__), "..", ".."))
 
+
+def command(name):
+    """A pattern for `name` where it is no part of a path or of another word."""
+    return r"(?<![\w./=-])" + name + r"(?![\w./-])"
+
+
 config.name = "memref-llvm"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".mlir", ".test"]
@@ -30,18 +36,18 @@ if "aarch64" in lit_config.params:
     inputs, loader = os.path.join(config.test_source_root, "Inputs"), os.path.join(config.test_exec_root, "loader")
     subprocess.run(["aarch64-linux-gnu-gcc", os.path.join(inputs, "loader.c"), "-o", loader], check=True)
     stand_in = shlex.join([os.path.join(inputs, "run-on-aarch64.sh"), loader])
-    config.substitutions.append((r"(?<![\w./=-])memref-run(?![\w./-])", stand_in))
+    config.substitutions.append((command("memref-run"), stand_in))
 
 # With `--param wasm32`, it runs it as WebAssembly.
 if "wasm32" in lit_config.params:
     config.available_features.add("wasm32")
     config.test_exec_root += "-wasm32"
-    config.substitutions.append((r"(?<![\w./=-])memref-run(?![\w./-])", "memref-run --target=wasm32"))
+    config.substitutions.append((command("memref-run"), "memref-run --target=wasm32"))
 
 # FileCheck, not, count and split-file are on the PATH that scripts/lit.sh sets.
 for tool in ["memref-opt", "memref-translate", "memref-run", "memref-compile", "memref-explore"]:
     path = shlex.quote(os.path.join(root, "dist", "bin", tool + ".cjs"))
-    config.substitutions.append((r"(?<![\w./=-])" + tool + r"(?![\w./-])", path))
+    config.substitutions.append((command(tool), path))
 config.substitutions.append(("%{root}", shlex.quote(root)))
 
 # lit pastes paths in unquoted, which would fail in a checkout whose path has a space.

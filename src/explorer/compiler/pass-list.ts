@@ -76,26 +76,20 @@ export function readPassList(text: string, target: Target): ListedPass[] {
   return passes;
 }
 
-/** Writes a list with a pass on each line, and only the options that differ from what the page assumes. */
-export function writePassList(passes: readonly ListedPass[], target: Target): string {
+/**
+ * The list of what `memref-run` and `memref-compile` do with these options: a pass on each line, with only the options
+ * that differ from what the page assumes.
+ */
+export function standardPassList(options: ProgramPassOptions, target: Target): string {
   const registry = registryFor(target);
   const settingsOf = (pass: Pass): string[] => String(pass).match(/[\w-]+=(?:\{[^}]*\}|[^\s}]*)/g) ?? [];
-  const write = ({ pass, anchors }: ListedPass): string => {
+  const write = (pass: Pass): string => {
     const assumed = settingsOf(registry.createPass(pass.name));
     const settings = settingsOf(pass).filter((setting) => !assumed.includes(setting));
-    const text = settings.length > 0 ? `${pass.name}{${settings.join(" ")}}` : pass.name;
-    return anchors.reduceRight((inner, anchor) => `${anchor}(${inner})`, text);
+    return settings.length > 0 ? `${pass.name}{${settings.join(" ")}}` : pass.name;
   };
-  return passes.map(write).join("\n");
-}
-
-/** The list of what `memref-run` and `memref-compile` do with these options. */
-export function standardPassList(options: ProgramPassOptions, target: Target): string {
   const passes = [...passesBeforeLowering({ ...options, explainLoops: true }, target), lowerToLLVM({ target })];
-  return writePassList(
-    passes.map((pass) => ({ pass, anchors: [] })),
-    target,
-  );
+  return passes.map(write).join("\n");
 }
 
 /** The stages of a pipeline, and of those within it. Any other pass is its own one stage. */
